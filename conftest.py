@@ -1,0 +1,17 @@
+import networkx as nx
+import pytest
+
+import nx_bipartite_rw as brw
+
+
+@pytest.fixture(autouse=True)
+def _names_that_examples_assume(doctest_namespace):
+    doctest_namespace.update(brw=brw, nx=nx)
+
+
+@pytest.fixture(params=["scipy", "numba"])
+def both_paths(request, monkeypatch):
+    """Run a test without the compiled kernels and with them."""
+    if request.param == "numba":
+        pytest.importorskip("numba")
+    monkeypatch.setenv("NX_BIPARTITE_RW_NUMBA", str(int(request.param == "numba")))

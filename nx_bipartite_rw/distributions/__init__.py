@@ -1,0 +1,1 @@
+"""Tail probabilities and corrections for many tests. Arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""The graph layer: check input, convert it, call the matrix layer, label the result."""

@@ -1,0 +1,51 @@
+"""When to bring in Numba, and how its functions are compiled."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Importing Numba and loading a cached kernel takes about as long as this many seconds of SciPy.
+LOADING_SECONDS = 0.3
+
+_seconds_without = 0.0
+
+
+def worth_compiling(seconds: float) -> bool:
+    """Whether a job of about this many seconds without Numba should use it.
+
+    Jobs add up, so a loop over small ones pays for Numba once they have cost as much.
+    """
+    global _seconds_without
+    setting = os.environ.get("NX_BIPARTITE_RW_NUMBA")
+    _seconds_without += seconds
+    wanted = setting == "1" or (setting != "0" and _seconds_without >= LOADING_SECONDS)
+    return wanted and _has_numba()
+
+
+@cache
+def _has_numba() -> bool:
+    try:
+        import_module("numba")
+    except ImportError:
+        return False
+    return True
+
+
+def helper(function: Function) -> Function:
+    """Let kernels call this function. It stays ordinary Python for everyone else."""
+    import_module("numba.extending").register_jitable(error_model="numpy", forceinline=True)(
+        function
+    )
+    return function
+
+
+def compile_kernel(function: Callable[..., Any]) -> Any:
+    njit = import_module("numba").njit
+    try:
+        return njit(nogil=True, error_model="numpy", cache=True)(function)
+    except RuntimeError:  # nowhere to write the cache
+        return njit(nogil=True, error_model="numpy")(function)

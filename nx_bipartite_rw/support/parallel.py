@@ -1,0 +1,55 @@
+"""Run blocks of work on threads, in order, with an optional progress bar."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import TypeVar
+
+from .checks import check_whole
+from .extras import require
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def thread_count(workers: int | None) -> int:
+    """``workers``, or by default the number of cores that this process may use."""
+    if workers is not None:
+        return check_whole("workers", workers)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def ordered_map(
+    function: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    *,
+    workers: int | None = None,
+    progress: bool = False,
+) -> Iterator[Result]:
+    """Like ``map``. Few tasks run ahead, which bounds memory and lets Ctrl-C through."""
+    threads = min(thread_count(workers), len(tasks))
+    results = _on_threads(function, tasks, threads) if threads > 1 else map(function, tasks)
+    if progress:
+        results = iter(require("tqdm", "progress").tqdm(results, total=len(tasks), unit="block"))
+    return results
+
+
+def _on_threads(
+    function: Callable[[Task], Result], tasks: Iterable[Task], threads: int
+) -> Iterator[Result]:
+    waiting = iter(tasks)
+    pool = ThreadPoolExecutor(threads)
+    try:
+        running: deque[Future[Result]] = deque(
+            pool.submit(function, task) for task in islice(waiting, 2 * threads)
+        )
+        while running:
+            result = running.popleft().result()
+            running.extend(pool.submit(function, task) for task in islice(waiting, 1))
+            yield result
+    finally:
+        pool.shutdown(cancel_futures=True)
