@@ -82,7 +82,7 @@ def scale(folder):
     header("nodes", "edges", "paths", "seconds", "s per 1e10 paths", "GB")
     for nodes in 100_000, 1_000_000:
         code = f"""
-A = skewed({nodes}, {nodes}, {10 * nodes}, exponent=0.7)
+A = skewed({nodes}, {nodes}, {10 * nodes}, exponent=0.75)
 brw.matrix.project(A[:20_000], top_k=10)
 print(A.nnz, (A.sum(axis=0) ** 2).sum(), seconds(lambda: brw.matrix.project(A, top_k=10), 1))"""
         edges, paths, taken, peak = common.in_fresh_process(code)

@@ -11,6 +11,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Importing Numba and loading a cached kernel takes about as long as this many seconds of SciPy.
 LOADING_SECONDS = 0.3
 
+# Kernels allocate nothing, so they can do without Numba's costly counting of references.
+OPTIONS = {"error_model": "numpy", "_nrt": False}
+
 _seconds_without = 0.0
 
 
@@ -37,15 +40,13 @@ def _has_numba() -> bool:
 
 def helper(function: Function) -> Function:
     """Let kernels call this function. It stays ordinary Python for everyone else."""
-    import_module("numba.extending").register_jitable(error_model="numpy", forceinline=True)(
-        function
-    )
+    import_module("numba.extending").register_jitable(forceinline=True, **OPTIONS)(function)
     return function
 
 
 def compile_kernel(function: Callable[..., Any]) -> Any:
     njit = import_module("numba").njit
     try:
-        return njit(nogil=True, error_model="numpy", cache=True)(function)
+        return njit(nogil=True, cache=True, **OPTIONS)(function)
     except RuntimeError:  # nowhere to write the cache
-        return njit(nogil=True, error_model="numpy")(function)
+        return njit(nogil=True, **OPTIONS)(function)

@@ -11,7 +11,7 @@ from ..support.parallel import ordered_map
 from ..support.types import Array
 from .acceleration import worth_compiling
 from .methods import Product
-from .pruning import Pruning, strongest
+from .pruning import Pruning, may_be_strongest, strongest
 from .sparse import Rows, binary, with_data
 
 # A block holds about this many pairs before pruning.
@@ -49,7 +49,8 @@ class Engine:
 
     def split(self, rows: Array) -> list[Array]:
         """Blocks of ``rows`` with about equal work."""
-        costs = self._candidates[rows] + self.paths[rows] / 8 + 1
+        held = self._room(rows) if self._score_compiled else self._candidates[rows]
+        costs = held + np.maximum(self.paths[rows], self._candidates[rows]) / 8 + 1
         # Each SciPy product sets up arrays as long as a row.
         return [rows[part] for part in slices_by_cost(costs, max(BLOCK_PAIRS, self.shape[1]))]
 
@@ -78,28 +79,41 @@ class Engine:
         if self._score_compiled is None:
             block = self._score_with_scipy(rows)
         else:
-            room = self._candidates[rows]
-            room = np.minimum(room, top_k) if top_k and not repair else room
-            block = self._score_compiled(rows, self.paths[rows], int(room.sum()))
-            if not repair:
-                return block
+            block = self._score_compiled(rows, self.paths[rows], int(self._room(rows).sum()))
         if repair:
             doubtful = np.flatnonzero(block.data == np.inf)
             sources = rows[block.indptr.searchsorted(doubtful, "right") - 1]
             with np.errstate(divide="ignore"):
                 block.data[doubtful] = repair(sources, block.indices[doubtful])
             block = block.keep(block.data >= self.pruning.threshold)
-        return strongest(block, top_k) if top_k else block
+        if top_k:
+            best = strongest(block, top_k).to_csr(self.shape[1])
+            best.sort_indices()
+            return Rows(best.indptr, best.indices, best.data)
+        return block
+
+    def _room(self, rows: Array) -> Array:
+        """The entries that the compiled kernel may write for each row."""
+        room: Array = self._candidates[rows]
+        bounded = self.pruning.top_k and not self.product.repair
+        return np.minimum(room, self.pruning.top_k) if bounded else room
 
     def _score_with_scipy(self, rows: Array) -> Rows:
         product, pruning = self.product, self.pruning
         block = self._multiply(rows)
+        if pruning.top_k and product.ranking is not None:
+            keys = block.data
+            if len(product.ranking):
+                keys = product.ranking[block.indices]
+                keys *= block.data
+            # One more than top_k, since a row may still hold its own node.
+            block = block.keep(may_be_strongest(block._replace(data=keys), pruning.top_k + 1))
         lengths = np.diff(block.indptr)
         with np.errstate(divide="ignore", invalid="ignore"):
             weights = product.formula(
                 block.data,
                 [values[rows].repeat(lengths) for values in product.sources],
-                [values.take(block.indices) for values in product.targets],
+                [values[block.indices] for values in product.targets],
                 product.constants,
             )
         keep = weights >= pruning.threshold

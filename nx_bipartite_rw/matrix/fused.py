@@ -10,12 +10,14 @@ import numpy as np
 from ..support.types import Array
 from .acceleration import compile_kernel, helper
 from .methods import Formula, Product
-from .pruning import Pruning
+from .pruning import SHORT_OF_ROUNDING, Pruning
 from .sparse import Rows
 
 # Unsigned indices spare Numba a test for negative ones at every access.
 Index: Any = np.uint64
 ONE = Index(1)
+# The maxima of this many interleaved parts of a row tell how weak its best few can be.
+LANES = 32
 
 
 class FusedScorer:
@@ -26,26 +28,33 @@ class FusedScorer:
         self._kernel = _kernel(product.formula)
         self._index_type = right.indices.dtype
         self._columns = right.shape[1]
+        sources = np.zeros((2, left.shape[0]))
+        sources[: len(product.sources)] = np.reshape(product.sources, (-1, left.shape[0]))
         right_data = np.empty(0) if (right.data == 1).all() else right.data
+        shortlists = product.ranking is not None and 0 < pruning.top_k <= LANES
+        ranking = np.empty(0) if product.ranking is None else product.ranking
         self._arguments = (
             (_unsigned(left.indptr), _unsigned(left.indices), _writable(left.data)),
             (_unsigned(right.indptr), _unsigned(right.indices), _writable(right_data)),
-            _two(product.sources, left.shape[0]),
-            _two(product.targets, self._columns),
+            sources,
+            np.array(product.targets, float).reshape(len(product.targets), self._columns),
             (*product.constants, 0.0, 0.0, 0.0)[:3],
-            *(pruning.threshold, pruning.top_k, pruning.min_shared),
-            *(pruning.self_loops, pruning.triangle),
+            ranking,
+            (pruning.threshold, pruning.top_k, pruning.min_shared),
+            (pruning.self_loops, pruning.triangle, product.repair is not None, shortlists),
         )
-        self._counted = self._columns if pruning.min_shared > 1 else 0
         self._thread = threading.local()
 
     def __call__(self, rows: Array, paths: Array, capacity: int) -> Rows:
-        # The kernel leaves its scratch arrays zeroed, so each thread makes them once.
+        # The kernel leaves its scratch arrays ready for the next block: each thread makes them once.
         if not hasattr(self._thread, "scratch"):
-            touched = _unsigned(np.empty(self._columns + 1, self._index_type))
-            self._thread.scratch = np.zeros(self._columns), np.zeros(self._counted, int), touched
+            size = self._columns + LANES
+            touched = _unsigned(np.empty(size, self._index_type))
+            tallies = np.zeros(self._columns), np.zeros(self._columns, np.int64)
+            buffers = np.zeros(size), np.zeros((2, size)), np.empty(LANES)
+            self._thread.scratch = *tallies, touched, *buffers
         indptr = np.zeros(len(rows) + 1, np.int64)
-        indices, data = np.empty(capacity, self._index_type), np.empty(capacity)
+        indices, data = np.empty(capacity + 1, self._index_type), np.empty(capacity + 1)
         output = indptr, _unsigned(indices), data
         self._kernel(_unsigned(rows), paths, *self._arguments, self._thread.scratch, output)
         return Rows(indptr, indices[: indptr[-1]], data[: indptr[-1]])
@@ -60,17 +69,14 @@ def _unsigned(indices: Array) -> Array:
     return _writable(indices).view(f"u{indices.itemsize}")
 
 
-def _two(statistics: tuple[Array, ...], size: int) -> tuple[Array, Array]:
-    statistics = statistics or (np.zeros(size),)
-    return _writable(statistics[0]), _writable(statistics[-1])
-
-
 @helper
 def _span(right: Any, via: Any, first: Any) -> Any:
     """Where the members of ``via`` from ``first`` onwards are stored."""
     start, stop = Index(right[0][via]), Index(right[0][via + ONE])
-    if first:
-        start += Index(np.searchsorted(right[1][start:stop], first))
+    high = stop if first else start
+    while start < high:
+        middle = (start + high) >> ONE
+        start, high = (middle + ONE, high) if right[1][middle] < first else (start, middle)
     return start, stop
 
 
@@ -108,14 +114,44 @@ def _count_shared(u: Any, first: Any, left: Any, right: Any, shared: Any, step: 
 
 
 @helper
+def _floor_of_best(weights: Any, found: Any, k: Any, lanes: Any) -> Any:
+    """A weight that at least k of the row reach, found without a branch on the data."""
+    if k > LANES or found <= LANES:
+        return -np.inf
+    for lane in range(Index(LANES)):
+        lanes[lane] = weights[found + lane] = -np.inf
+    for start in range(Index(0), found, Index(LANES)):
+        for lane in range(Index(LANES)):
+            weight = weights[Index(start) + lane]
+            lanes[lane] = weight if weight > lanes[lane] else lanes[lane]
+    floor = -np.inf
+    for lane in range(Index(LANES)):
+        reached = 0
+        for other in range(Index(LANES)):
+            reached += lanes[other] >= lanes[lane]
+        floor = max(floor, lanes[lane] if reached >= k else -np.inf)
+    return floor
+
+
+@helper
+def _keep_from(floor: Any, keys: Any, found: Any, weights: Any, columns: Any) -> Any:
+    kept = Index(0)
+    for at in range(found):
+        if keys[at] >= floor:
+            weights[kept], columns[kept] = weights[at], columns[at]
+            kept += ONE
+    return kept
+
+
+@helper
 def _weaker(weight: Any, v: Any, other_weight: Any, other: Any) -> Any:
     return (weight < other_weight) | ((weight == other_weight) & (v > other))
 
 
 @helper
-def _replace_weakest(weights: Any, columns: Any, weight: Any, v: Any) -> None:
-    """Put a pair in place of the root of a heap that has the weakest on top."""
-    size, hole, child = Index(len(weights)), Index(0), ONE
+def _sink(weights: Any, columns: Any, size: Any, hole: Any, weight: Any, v: Any) -> None:
+    """Put a pair into a heap that has the weakest on top, at ``hole`` or below."""
+    child = hole + hole + ONE
     while child < size:
         twin = min(child + ONE, size - ONE)
         child += Index(_weaker(weights[twin], columns[twin], weights[child], columns[child]))
@@ -126,6 +162,16 @@ def _replace_weakest(weights: Any, columns: Any, weight: Any, v: Any) -> None:
     weights[hole], columns[hole] = weight, v
 
 
+@helper
+def _move_best_to_front(weights: Any, columns: Any, found: Any, k: Any) -> None:
+    for step in range(k >> ONE):
+        hole = (k >> ONE) - ONE - step
+        _sink(weights, columns, k, hole, weights[hole], columns[hole])
+    for at in range(k, found):
+        if _weaker(weights[0], columns[0], weights[at], columns[at]):
+            _sink(weights, columns, k, Index(0), weights[at], columns[at])
+
+
 @cache
 def _kernel(formula: Formula) -> Any:
     helper(formula)
@@ -134,50 +180,69 @@ def _kernel(formula: Formula) -> Any:
 
     def score_rows(
         rows: Any, paths: Any, left: Any, right: Any, sources: Any, targets: Any, constants: Any,
-        threshold: float, top_k: int, min_shared: int, self_loops: bool, triangle: bool,
-        scratch: Any, output: Any,
+        ranking: Any, limits: Any, switches: Any, scratch: Any, output: Any,
     ) -> int:  # fmt: skip
-        sums, shared, touched = scratch
+        threshold, top_k, min_shared = limits
+        self_loops, triangle, repairs, shortlists = switches
+        sums, shared, columns, weights, statistics, lanes = scratch
         indptr, indices, data = output
-        size, end = Index(len(sums)), Index(0)
-        best, best_columns = np.empty(top_k), np.empty(top_k, Index)
+        end = Index(0)
         for place in range(len(rows)):
             u = Index(rows[place])
             first = u if triangle else Index(0)
             # Scanning beats tracking in a full row, but only tracking gives SciPy's order.
             order_is_free = top_k > 0 or triangle
             scan = min_shared == 0 or (order_is_free and paths[place] > 2 * len(sums))
-            found = _multiply(u, first, left, right, sums, touched, not scan)
+            found = _multiply(u, first, left, right, sums, columns, not scan)
+            for v in range(first, Index(len(sums)) if scan else first):
+                columns[found] = v
+                found += Index((sums[v] != 0) | (min_shared == 0))
+
+            if not self_loops:
+                sums[u] = np.nan
             if min_shared > 1:
                 _count_shared(u, first, left, right, shared, 1)
-            if scan:
-                for v in range(first, size):
-                    touched[found] = v
-                    found += Index((sums[v] != 0) | (min_shared == 0))
-            crowded = 0 < top_k < found
-            if crowded:
-                best[:], best_columns[:] = -np.inf, size
-            source, floor = (sources[0][u], sources[1][u]), threshold
-            for step in range(found):
-                v = Index(touched[step if scan or order_is_free else found - ONE - Index(step)])
-                weight = formula(sums[v], source, (targets[0][v], targets[1][v]), constants)
-                sums[v] = 0
-                if not weight >= floor or (v == u and not self_loops):
-                    continue
-                if min_shared > 1 and shared[v] < min_shared:
-                    continue
-                if not crowded or weight == np.inf:
-                    indices[end], data[end] = v, weight
-                    end += ONE
-                elif _weaker(best[0], best_columns[0], weight, v):
-                    _replace_weakest(best, best_columns, weight, v)
-                    floor = max(threshold, best[0])
-            for rank in range(top_k if crowded else 0):
-                if best_columns[rank] < size:
-                    indices[end], data[end] = best_columns[rank], best[rank]
-                    end += ONE
-            if min_shared > 1:
+                for at in range(found):
+                    sums[columns[at]] = (
+                        np.nan if shared[columns[at]] < min_shared else sums[columns[at]]
+                    )
                 _count_shared(u, first, left, right, shared, -1)
+
+            keys = statistics[0] if shortlists and len(ranking) else weights
+            if shortlists and len(ranking):
+                for at in range(found):
+                    v = columns[at]
+                    weights[at], keys[at], sums[v] = sums[v], sums[v] * ranking[v], 0
+            else:
+                for at in range(found):
+                    weights[at], sums[columns[at]] = sums[columns[at]], 0
+            sums[u] = 0
+            if shortlists:  # only pairs that can be among the best are worth the formula
+                floor = _floor_of_best(keys, found, top_k, lanes) * SHORT_OF_ROUNDING
+                found = _keep_from(floor, keys, found, weights, columns)
+
+            # Gathered side by side, the pairs go through the formula several at a time.
+            for which in range(len(targets)):
+                for at in range(found):
+                    statistics[which, at] = targets[which, columns[at]]
+            source = sources[0, u], sources[1, u]
+            for at in range(found):
+                target = statistics[0, at], statistics[1, at]
+                weights[at] = formula(weights[at], source, target, constants)
+
+            if top_k:
+                for at in range(found if repairs else Index(0)):
+                    if weights[at] == np.inf:
+                        indices[end], data[end], weights[at] = columns[at], np.inf, np.nan
+                        end += ONE
+                floor = max(threshold, _floor_of_best(weights, found, top_k, lanes))
+                kept = _keep_from(floor, weights, found, weights, columns)
+                found = min(kept, Index(top_k))
+                _move_best_to_front(weights, columns, kept, found)
+            for step in range(found):
+                at = step if scan or order_is_free else found - ONE - step
+                indices[end], data[end] = columns[at], weights[at]
+                end += Index(weights[at] >= threshold)
             indptr[place + 1] = end
         return fingerprint
 

@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 from ..support.arrays import slices_by_cost
 from ..support.checks import check_choice, check_number
 from ..support.types import Array
-from .sparse import binary, column_sums, row_sums, with_data
+from .sparse import binary, column_sums, row_sums, transposed, with_data
 
 Formula = Callable[[Any, Any, Any, Any], Any]
 
@@ -24,12 +24,15 @@ Formula = Callable[[Any, Any, Any, Any], Any]
 SAFE = 1e70
 # A squared distance below this share of the squared norms has lost digits to cancellation.
 CANCELLED = 1e-4
+EQUAL = np.empty(0)
 
 
 class Product(NamedTuple):
     """The weight of u → v is ``formula((left @ right)[u, v], sources[:, u], targets[:, v], c)``.
 
     A NaN means that the pair has no weight. An infinity asks ``repair`` for the right value.
+    Where a row's weights are proportional to the product times a factor for each target,
+    ``ranking`` may give those factors (none if all are equal), which speeds up ``top_k``.
     """
 
     left: csr_array
@@ -39,6 +42,7 @@ class Product(NamedTuple):
     targets: tuple[Array, ...] = ()
     constants: tuple[float, ...] = ()
     repair: Callable[[Array, Array], Array] | None = None
+    ranking: Array | None = None
 
 
 def plain(p: Any, u: Any, v: Any, c: Any) -> Any:
@@ -115,7 +119,11 @@ def _rescaled(A: csr_array) -> tuple[csr_array, float]:
 
 
 def _with_itself(A: csr_array, formula: Formula, *statistics: Array, **rest: Any) -> Product:
-    return Product(A, A.T.tocsr(), formula, statistics, statistics, **rest)
+    return Product(A, transposed(A), formula, statistics, statistics, **rest)
+
+
+def _inverse(values: Array) -> Array:
+    return 1 / np.where(values > 0, values, 1)
 
 
 def _squares(A: csr_array) -> Array:
@@ -125,32 +133,33 @@ def _squares(A: csr_array) -> Array:
 def _walk(A: csr_array) -> tuple[csr_array, csr_array, Array]:
     """Two factors of H = Σ_j B_uj B_vj / t_j, chosen to make it symmetric to the bit, and s."""
     A, _ = _rescaled(A)
-    totals = column_sums(A)[A.indices]
     if (A.data == 1).all():
-        return with_data(A, 1 / totals), A.T.tocsr(), row_sums(A)
-    half = with_data(A, A.data / np.sqrt(totals))
-    return half, half.T.tocsr(), row_sums(A)
+        right = transposed(A)
+        return with_data(A, _inverse(np.diff(right.indptr))[A.indices]), right, row_sums(A)
+    half = with_data(A, A.data / np.sqrt(column_sums(A))[A.indices])
+    return half, transposed(half), row_sums(A)
 
 
 def _bpr(A: csr_array) -> Product:
     left, right, strength = _walk(A)
-    return Product(left, right, over_constant, constants=(float(strength.sum()),))
+    return Product(left, right, over_constant, constants=(float(strength.sum()),), ranking=EQUAL)
 
 
 def _probs(A: csr_array) -> Product:
     left, right, strength = _walk(A)
-    return Product(left, right, over_source, sources=(strength,))
+    return Product(left, right, over_source, sources=(strength,), ranking=EQUAL)
 
 
 def _heats(A: csr_array) -> Product:
     left, right, strength = _walk(A)
-    return Product(left, right, over_target, targets=(strength,))
+    return Product(left, right, over_target, targets=(strength,), ranking=_inverse(strength))
 
 
 def _hybrid(A: csr_array, lam: float = 0.5) -> Product:
     lam = check_number("lam", lam, 0, 1)
     left, right, strength = _walk(A)
-    return Product(left, right, over_both, (strength**lam,), (strength ** (1 - lam),), (1.0,))
+    giving, taking = strength**lam, strength ** (1 - lam)
+    return Product(left, right, over_both, (giving,), (taking,), (1.0,), ranking=_inverse(taking))
 
 
 def _dot(A: csr_array) -> Product:
@@ -161,12 +170,13 @@ def _dot(A: csr_array) -> Product:
                 f"the weights run from {low:g} to {high:g}, so their products do not fit in "
                 "double precision. Rescale them, or use method='cosine'"
             )
-    return _with_itself(A, plain)
+    return _with_itself(A, plain, ranking=EQUAL)
 
 
 def _cosine(A: csr_array) -> Product:
     A, _ = _rescaled(A)
-    return _with_itself(A, cosine, _squares(A))
+    squares = _squares(A)
+    return _with_itself(A, cosine, squares, ranking=_inverse(np.sqrt(squares)))
 
 
 def _pearson(A: csr_array) -> Product:
@@ -217,12 +227,13 @@ def _inverse_distance_by_subtraction(
 
 def _shared_count(formula: Formula, A: csr_array) -> Product:
     if formula is plain:
-        return _with_itself(A, plain)
+        return _with_itself(A, plain, ranking=EQUAL)
     return _with_itself(A, formula, row_sums(A), constants=(float(A.shape[1]),))
 
 
 def _discounted_count(share: Callable[[Array], Array], A: csr_array) -> Product:
-    return Product(with_data(A, share(column_sums(A))[A.indices]), A.T.tocsr(), plain)
+    left = with_data(A, share(column_sums(A))[A.indices])
+    return Product(left, transposed(A), plain, ranking=EQUAL)
 
 
 @dataclass(frozen=True)

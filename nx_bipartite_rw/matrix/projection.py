@@ -136,7 +136,4 @@ def project(A: Any, method: str = "bpr", **options: Any) -> csr_array:
            [0., 1., 0.]])
     """
     job = Projection(clean_matrix(A), method, as_edges=False, **options)
-    result = job.rows().to_csr(job.size)
-    if job.engine.pruning.top_k:
-        result.sort_indices()
-    return result
+    return job.rows().to_csr(job.size)

@@ -9,6 +9,10 @@ from ..support.types import Array
 from .sparse import Rows
 
 
+# Values that reach this share of another may be its equals, but for rounding.
+SHORT_OF_ROUNDING = 1 - 1e-12
+
+
 @dataclass(frozen=True)
 class Pruning:
     threshold: float = -np.inf
@@ -18,11 +22,25 @@ class Pruning:
     triangle: bool = False  # only the targets from the source onwards
 
 
+def may_be_strongest(rows: Rows, k: int) -> Array:
+    """A cheap mask that spares the ``k`` largest of each row's positive entries, and few others."""
+    # Cut a row into 2k runs: the k-th largest of their maxima is reached by k entries.
+    lengths = np.diff(rows.indptr)
+    long, runs = np.flatnonzero(lengths >= 4 * k), 2 * k
+    floor = np.full(len(lengths), -np.inf)
+    if len(long):
+        cuts = rows.indptr[long, None] + np.arange(runs + 1) * (lengths[long, None] - 1) // runs
+        maxima = np.maximum.reduceat(rows.data, cuts.ravel()).reshape(cuts.shape)[:, :runs]
+        floor[long] = np.sort(maxima, axis=1)[:, -k]
+    mask: Array = rows.data >= _spread(rows, floor * SHORT_OF_ROUNDING)
+    return mask
+
+
 def strongest(rows: Rows, k: int) -> Rows:
     """The ``k`` largest entries of each row. Ties go to the lower column."""
-    rows = rows.keep(rows.data >= _spread(rows, _kth_largest(rows, k, k)))
     if np.diff(rows.indptr).max(initial=0) <= k:
         return rows
+    rows = rows.keep(rows.data >= _spread(rows, _kth_largest(rows, k, k)))
     tied = rows.data == _spread(rows, _kth_largest(rows, k, k))
     ties = rows._replace(data=-rows.indices.astype(float)).keep(tied)
     places = k - (np.diff(rows.indptr) - np.diff(ties.indptr))

@@ -63,6 +63,12 @@ def binary(A: csr_array) -> csr_array:
     return with_data(A, np.ones(A.nnz))
 
 
+def transposed(A: csr_array) -> csr_array:
+    if (A.data == 1).all():  # moving bytes instead of doubles halves the time
+        return with_data(with_data(A, np.ones(A.nnz, np.int8)).T.tocsr(), A.data)
+    return A.T.tocsr()
+
+
 def row_sums(A: csr_array) -> Array:
     # A product adds in the order that the engine does, so identical rows give identical bits.
     sums: Array = A @ np.ones(A.shape[1])

@@ -8,7 +8,7 @@ from .engine import Engine
 from .gathering import gather
 from .methods import Formula, Product
 from .pruning import Pruning
-from .sparse import Rows
+from .sparse import Rows, binary, transposed
 
 # Below this many cells, setting up sparse matrices costs more than a dense product.
 TINY_CELLS = 1 << 14
@@ -45,7 +45,7 @@ def weigh_paths(
 
     left = first.to_csr(middles)
     if second is None:
-        right = first._replace(data=np.ones(len(first.data))).to_csr(middles).T.tocsr()
+        right = transposed(binary(left))
     else:
         right = second.to_csr(targets).sorted_indices()
     product = Product(left, right, formula, own_degrees, degrees, (constant,))
