@@ -1,4 +1,5 @@
 import networkx as nx
+import numpy as np
 import pytest
 
 import nx_bipartite_rw as brw
@@ -6,7 +7,7 @@ import nx_bipartite_rw as brw
 
 @pytest.fixture(autouse=True)
 def _names_that_examples_assume(doctest_namespace):
-    doctest_namespace.update(brw=brw, nx=nx)
+    doctest_namespace.update(brw=brw, nx=nx, np=np)
 
 
 @pytest.fixture(params=["scipy", "numba"])

@@ -152,7 +152,7 @@ import importlib.metadata, time
 start = time.perf_counter()
 import networkx
 print(time.perf_counter() - start)"""
-    hide = "importlib.metadata.entry_points = lambda f=importlib.metadata.entry_points, **k: f(**k) and ()"
+    hide = "m = importlib.metadata; m.entry_points = lambda f=m.entry_points, **k: f(**k) and ()"
 
     def run(line):
         return float(subprocess.check_output([sys.executable, "-c", code.format(line)]))

@@ -9,7 +9,10 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from . import matrix as matrix
+    from .graph.backbone import projection_backbone as projection_backbone
+    from .graph.backbone import projection_significance as projection_significance
     from .graph.biadjacency import Biadjacency as Biadjacency
+    from .graph.disparity import disparity_filter as disparity_filter
     from .graph.dropin import (
         collaboration_weighted_projected_graph as collaboration_weighted_projected_graph,
     )
@@ -17,6 +20,15 @@ if TYPE_CHECKING:
     from .graph.dropin import overlap_weighted_projected_graph as overlap_weighted_projected_graph
     from .graph.dropin import projected_graph as projected_graph
     from .graph.dropin import weighted_projected_graph as weighted_projected_graph
+    from .graph.ensemble import GHypE as GHypE
+    from .graph.ensemble import ghype_filter as ghype_filter
+    from .graph.ensemble import ghype_significance as ghype_significance
+    from .graph.fitting import BlockModel as BlockModel
+    from .graph.fitting import LikelihoodRatio as LikelihoodRatio
+    from .graph.fitting import Regression as Regression
+    from .graph.fitting import fit_block_model as fit_block_model
+    from .graph.fitting import fit_regression as fit_regression
+    from .graph.fitting import likelihood_ratio_test as likelihood_ratio_test
     from .graph.named_projections import bpr_projected_graph as bpr_projected_graph
     from .graph.named_projections import cosine_projected_graph as cosine_projected_graph
     from .graph.named_projections import euclidean_projected_graph as euclidean_projected_graph
@@ -29,16 +41,28 @@ if TYPE_CHECKING:
     from .graph.projections import project as project
     from .graph.projections import projection_size as projection_size
     from .graph.projections import projection_table as projection_table
+    from .graph.significance import LinkSignificance as LinkSignificance
 
 _SUBMODULES = ["matrix"]
 _EXPORTS = {
+    "graph.backbone": ["projection_backbone", "projection_significance"],
     "graph.biadjacency": ["Biadjacency"],
+    "graph.disparity": ["disparity_filter"],
     "graph.dropin": [
         "collaboration_weighted_projected_graph",
         "generic_weighted_projected_graph",
         "overlap_weighted_projected_graph",
         "projected_graph",
         "weighted_projected_graph",
+    ],
+    "graph.ensemble": ["GHypE", "ghype_filter", "ghype_significance"],
+    "graph.fitting": [
+        "BlockModel",
+        "LikelihoodRatio",
+        "Regression",
+        "fit_block_model",
+        "fit_regression",
+        "likelihood_ratio_test",
     ],
     "graph.named_projections": [
         "bpr_projected_graph",
@@ -51,6 +75,7 @@ _EXPORTS = {
         "probs_projected_graph",
     ],
     "graph.projections": ["ProjectionSize", "project", "projection_size", "projection_table"],
+    "graph.significance": ["LinkSignificance"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

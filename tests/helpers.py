@@ -1,8 +1,11 @@
 """Inputs that several test files use."""
 
+from pathlib import Path
+
 import networkx as nx
 import numpy as np
 
+REFERENCE = Path(__file__).parent / "reference"
 E = [(1, 10), (2, 10), (1, 11), (2, 11), (3, 11), (3, 12)]
 
 
@@ -38,3 +41,16 @@ def weights(G, attribute="weight"):
 def cells(matrix):
     coo = matrix.tocoo()
     return dict(zip(zip(coo.row.tolist(), coo.col.tolist(), strict=True), coo.data, strict=True))
+
+
+def reference(name):
+    """A table of reference values, as a record array."""
+    return np.genfromtxt(REFERENCE / name, delimiter=",", names=True, dtype=None, encoding="utf-8")
+
+
+def random_counts(seed, kind=nx.Graph, size=9, loops=False):
+    rng = np.random.default_rng(seed)
+    activity = rng.uniform(0.3, 2.5, size)
+    counts = rng.poisson(np.outer(activity, activity) * rng.exponential(size=(size, size)))
+    counts *= loops | ~np.eye(size, dtype=bool)
+    return nx.from_numpy_array(counts if kind is nx.DiGraph else np.triu(counts), create_using=kind)

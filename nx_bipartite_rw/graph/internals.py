@@ -11,7 +11,7 @@ import networkx as nx
 import numpy as np
 
 from ..matrix.sparse import Rows, index_type
-from ..support.arrays import row_of_entries, slices_by_cost
+from ..support.arrays import offsets, row_of_entries, slices_by_cost
 from ..support.types import Array
 
 # The least that an edge was measured to take in a graph, its attribute dict included.
@@ -121,6 +121,13 @@ def fill_edges(G: nx.Graph, indptr: Array, targets: Array, data: Sequence[Any]) 
         _fill_rows(G._pred, incoming, *objects)
     else:
         _fill_rows(G._adj, outgoing.maximum(incoming), *objects)
+
+
+def fill_unsorted(G: nx.Graph, sources: Array, targets: Array, data: Sequence[Any]) -> None:
+    """``fill_edges``, for pairs in any order."""
+    order = np.argsort(sources, kind="stable")
+    indptr = offsets(np.bincount(sources, minlength=len(G)))
+    fill_edges(G, indptr, targets[order], [data[at] for at in order.tolist()])
 
 
 def _fill_rows(adjacency: dict[Hashable, Any], numbers: Any, labels: Array, data: Array) -> None:

@@ -47,7 +47,7 @@ def encode_ids(values: Any, name: str) -> tuple[Array, list[Hashable]]:
         codes = np.fromiter(map(position.__getitem__, as_list(values)), np.int64)
         labels = list(position)
     for code, label in enumerate(labels):
-        if _is_missing(label):
+        if is_missing(label):
             raise ValueError(
                 f"row {np.argmax(codes == code)} (counting from 0) has no id in {name}. Fill it "
                 "in or drop the row"
@@ -57,7 +57,7 @@ def encode_ids(values: Any, name: str) -> tuple[Array, list[Hashable]]:
     ]
 
 
-def _is_missing(label: Any) -> bool:
+def is_missing(label: Any) -> bool:
     if isinstance(label, str):
         return not label
     same = label == label  # False for NaN and NaT, and not a truth value for pandas.NA

@@ -46,7 +46,7 @@ class FusedScorer:
         self._thread = threading.local()
 
     def __call__(self, rows: Array, paths: Array, capacity: int) -> Rows:
-        # The kernel leaves its scratch arrays ready for the next block: each thread makes them once.
+        # The kernel leaves its scratch arrays ready for the next block, so a thread keeps them.
         if not hasattr(self._thread, "scratch"):
             size = self._columns + LANES
             touched = _unsigned(np.empty(size, self._index_type))
@@ -216,7 +216,8 @@ def _kernel(formula: Formula) -> Any:
             else:
                 for at in range(found):
                     weights[at], sums[columns[at]] = sums[columns[at]], 0
-            sums[u] = 0
+            if not self_loops:
+                sums[u] = 0
             if shortlists:  # only pairs that can be among the best are worth the formula
                 floor = _floor_of_best(keys, found, top_k, lanes) * SHORT_OF_ROUNDING
                 found = _keep_from(floor, keys, found, weights, columns)

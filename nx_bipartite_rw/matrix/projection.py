@@ -1,6 +1,7 @@
 """A projection as users ask for it: a method by name, and its options."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,11 @@ class Projection:
         self.either_end_chooses = undirected and top_k is not None
         self.workers, self.progress = thread_count(workers), progress
         self.size = A.shape[0]
-        self.engine = Engine(self.method.product(A, **parameters), pruning)
+        self.product, self.pruning = self.method.product(A, **parameters), pruning
+
+    @cached_property
+    def engine(self) -> Engine:
+        return Engine(self.product, self.pruning)
 
     def rows(self, bytes_per_entry: float = MATRIX_BYTES_PER_ENTRY) -> Rows:
         """The whole result. Undirected edges lie in the upper triangle."""

@@ -8,7 +8,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..support.types import Array
 from .sparse import Rows
 
-
 # Values that reach this share of another may be its equals, but for rounding.
 SHORT_OF_ROUNDING = 1 - 1e-12
 

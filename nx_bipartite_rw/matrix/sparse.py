@@ -40,7 +40,7 @@ class Edges(NamedTuple):
     def of(cls, matrix: Rows | csr_array, first_row: int = 0) -> "Edges":
         return cls(row_of_entries(matrix.indptr) + first_row, matrix.indices, matrix.data)
 
-    def take(self, which: Array | slice) -> "Edges":
+    def take(self, which: Any) -> "Edges":
         return Edges(self.sources[which], self.targets[which], self.weights[which])
 
     def to_csr(self, shape: tuple[int, int]) -> csr_array:

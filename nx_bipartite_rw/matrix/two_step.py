@@ -44,10 +44,7 @@ def weigh_paths(
         return Rows(indptr, v, formula(sums[u, v], *ends, (constant,)))
 
     left = first.to_csr(middles)
-    if second is None:
-        right = transposed(binary(left))
-    else:
-        right = second.to_csr(targets).sorted_indices()
+    right = transposed(binary(left)) if second is None else second.to_csr(targets).sorted_indices()
     product = Product(left, right, formula, own_degrees, degrees, (constant,))
     return gather(Engine(product, Pruning(triangle=triangle)), bytes_per_entry)
 

@@ -78,3 +78,20 @@ def distinct_rows(*columns: Array) -> tuple[Array, Array]:
     inverse = np.empty(size, np.intp)
     inverse[order] = np.cumsum(new) - 1
     return order[new], inverse
+
+
+def sums_of_others(values: Array, groups: Array | None = None) -> Array:
+    """For each value, the sum of the rest of its group, also where it dwarfs them."""
+    groups = np.zeros(len(values), np.intp) if groups is None else groups
+    totals = np.bincount(groups, values)[groups]
+    dominant = values > 0.75 * totals
+    rest = np.bincount(groups, np.where(dominant, 0, values))[groups]
+    return np.where(dominant, rest, totals - values)
+
+
+def find_sorted(keys: Array, wanted: Array) -> Array:
+    """The position of each wanted key among the sorted ``keys``, or ``len(keys)`` if absent."""
+    if not len(keys):
+        return np.zeros(len(wanted), np.intp)
+    at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+    return np.where(keys[at] == wanted, at, len(keys))

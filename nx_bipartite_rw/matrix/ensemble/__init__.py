@@ -1,0 +1,1 @@
+"""Generalized hypergeometric ensembles on arrays."""

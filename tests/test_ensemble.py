@@ -1,0 +1,335 @@
+"""Urns, filters, samples and fits."""
+
+import itertools
+import math
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import random_counts, weights
+from scipy import stats
+
+import nx_bipartite_rw as brw
+
+KINDS = [nx.Graph, nx.DiGraph]
+
+
+def expected_table(model, G):
+    return np.array([[model.expected(u, v) for v in G] for u in G])
+
+
+def near_star(leaves=100):
+    G = nx.star_graph(leaves)
+    G.add_edge(1, 2)
+    return G
+
+
+@pytest.mark.parametrize(
+    "G",
+    [
+        *(random_counts(seed, kind) for seed in range(3) for kind in KINDS),
+        *(nx.star_graph(5), near_star(), nx.path_graph(2), nx.path_graph(4), nx.cycle_graph(3)),
+        *map(nx.DiGraph, [[(0, 1)], [(0, 1), (0, 2)], [(0, 1), (1, 0)], [(0, 1), (1, 2)]]),
+        nx.DiGraph([(0, 1, {"weight": 9}), (0, 2), (1, 2), (2, 3), (3, 1)]),
+        nx.Graph([(0, 1, {"weight": 10**9}), (0, 2, {"weight": 5}), (1, 2)]),
+    ],
+)
+def test_the_loop_free_urn_expects_the_observed_degrees(G):
+    expected, observed = expected_table(brw.GHypE(G), G), nx.to_numpy_array(G)
+    assert not expected.diagonal().any()
+    for axis in 0, 1:
+        np.testing.assert_allclose(expected.sum(axis), observed.sum(axis), rtol=1e-9, atol=1e-12)
+    assert all(0 < p <= 1 for p in weights(brw.ghype_filter(G, 1), "p_value").values())
+
+
+def test_the_published_undirected_urn_counts_a_loop_twice():
+    G = random_counts(0, loops=True)
+    k, m = dict(G.degree(weight="weight")), int(G.size(weight="weight"))
+    for u, v, data in brw.ghype_filter(G, 1, self_loops=True).edges(data=True):
+        law = stats.hypergeom(4 * m * m, k[u] * k[v] * (1 + (u != v)), m)
+        assert data["p_value"] == pytest.approx(law.sf(data["weight"] - 1), rel=1e-8)
+        assert data["expected"] == pytest.approx(law.mean())
+
+
+def test_the_result_keeps_attributes_and_records_the_test():
+    G = nx.karate_club_graph()
+    G.add_node("alone", age=3)
+    nx.set_edge_attributes(G, "kept", "note")
+    H = brw.ghype_filter(G, 0.2, correction="fdr_bh", alternative="two-sided")
+    assert dict(H.nodes(data=True)) == dict(G.nodes(data=True))
+    settings = {"model": "ghype", "alternative": "two-sided", "alpha": 0.2, "correction": "fdr_bh"}
+    assert H.graph == G.graph | settings | {"tests": 35 * 34 // 2}
+    u, v, data = next(edge for edge in H.edges(data=True) if edge[2]["sign"] == 1)
+    added = {"p_value", "log_p_value", "expected", "p_adjusted", "sign"}
+    assert set(data) - set(G[u][v]) == added
+    again = brw.ghype_filter(H, 1)
+    assert set(again[u][v]) == set(data) - {"p_adjusted", "sign"}
+
+
+@pytest.mark.parametrize(
+    ("multi", "plain"), [(nx.MultiGraph, nx.Graph), (nx.MultiDiGraph, nx.DiGraph)]
+)
+def test_a_multigraph_is_its_counts(multi, plain):
+    G = random_counts(1, plain)
+    M = nx.empty_graph(G, multi)
+    M.add_edges_from((u, v) for u, v, count in G.edges(data="weight") for _ in range(count))
+    assert nx.utils.graphs_equal(found := brw.ghype_filter(M, 0.3), brw.ghype_filter(G, 0.3))
+    assert type(found) is plain
+
+
+def test_loops_are_left_out_with_a_warning():
+    G = random_counts(2)
+    expected = brw.ghype_filter(G, 1)
+    G.add_edge(3, 3, weight=50)
+    with pytest.warns(UserWarning, match=r"\(3, 3\).*self_loops=True"):
+        assert nx.utils.graphs_equal(brw.ghype_filter(G, 1), expected)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_keeping_nothing_warns_with_the_smallest_p_value(kind):
+    G = nx.complete_graph(5, kind)
+    smallest = min(weights(brw.ghype_filter(G, 1), "p_value").values())
+    with pytest.warns(UserWarning, match=f"smallest p-value is {smallest:.3g}"):
+        H = brw.ghype_filter(G)
+    assert (type(H), list(H), len(H.edges)) == (kind, list(G), 0)
+
+
+@pytest.mark.parametrize("alternative", ["less", "two-sided"])
+@pytest.mark.parametrize("correction", [None, "holm", "fdr_bh"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_one_call_filter_finds_every_significantly_absent_pair(alternative, correction, kind):
+    G = nx.disjoint_union(random_counts(0, kind, 30), nx.complete_graph(2, kind))
+    G.add_weighted_edges_from([(30, 31, 400), (0, 1, 300), (2, 3, 200)])
+    for model in brw.GHypE(G), brw.fit_block_model(G, {u: u % 2 for u in G}):
+        found = model.filter(0.4, correction, alternative=alternative)
+        whole = model.significance(alternative=alternative).filter(0.4, correction)
+        assert set(found.edges) == set(whole.edges)
+        assert any(weight == 0 for *_, weight in found.edges(data="weight"))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_array_frame_and_graph_give_one_propensity(kind):
+    G = nx.relabel_nodes(random_counts(3, kind), str)
+    listed = kind([("1", "4", {"weight": 9}), ("7", "2", {"weight": 0.1})])
+    order = sorted(G, reverse=True)
+    array = nx.to_numpy_array(nx.compose(nx.empty_graph(G, kind), listed), order, nonedge=1.0)
+    expected = weights(brw.ghype_filter(G, 1, propensity=array, nodelist=order), "p_value")
+    assert expected != weights(brw.ghype_filter(G, 1), "p_value")
+    for form in listed, pd.DataFrame(array, order, order).iloc[::-1]:
+        found = weights(brw.ghype_filter(G, 1, propensity=form), "p_value")
+        assert found == pytest.approx(expected, rel=1e-10)
+
+
+@pytest.mark.parametrize("build", [nx.Graph, nx.DiGraph, lambda edges: nx.DiGraph(edges).reverse()])
+def test_two_mode_counts_in_every_form(build):
+    counts, odds = np.array([[5, 0, 1], [1, 7, 2]]), np.array([[1, 2, 3], [4, 5, 0.5]])
+    cells = [
+        (u, v, {"weight": counts[i, j]}) for i, u in enumerate("ab") for j, v in enumerate("xyz")
+    ]
+    G = build(cells)
+    log_p = brw.matrix.ghype_log_pvalues(counts, directed=True, propensity=odds)
+    as_graph = build(
+        [(u, v, {"weight": w}) for (u, v, _), w in zip(cells, odds.ravel(), strict=True)]
+    )
+    frame = pd.DataFrame(odds, list("ab"), list("xyz"))
+    for form in odds, frame, frame.T, as_graph, nx.to_numpy_array(as_graph):
+        H = brw.ghype_filter(G, 1, nodes="ab", propensity=form)
+        assert all(G.has_edge(*edge) for edge in H.edges)
+        found = nx.bipartite.biadjacency_matrix(
+            H.to_undirected(), "ab", "xyz", weight="log_p_value"
+        )
+        np.testing.assert_allclose(found.toarray(), log_p.toarray(), rtol=1e-10)
+    assert H.graph["tests"] == 6
+    table = brw.ghype_significance(brw.Biadjacency(counts), propensity=odds).to_pandas()
+    np.testing.assert_allclose(table["log_p_value"], log_p.data, rtol=1e-10)
+    with pytest.raises(ValueError, match="nodelist="):
+        brw.ghype_filter(G, nodes="ba", propensity=odds)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("loops", [False, True])
+def test_the_matrix_function_agrees_with_the_graph_function(kind, loops):
+    G, blocks = random_counts(4, kind, loops=loops), [u % 3 for u in range(9)]
+    A, options = nx.to_scipy_sparse_array(G), {"directed": G.is_directed(), "self_loops": loops}
+    for model, extra in [
+        (brw.GHypE(G, self_loops=loops), {}),
+        (brw.fit_block_model(G, dict(enumerate(blocks)), self_loops=loops), {"blocks": blocks}),
+    ]:
+        found = brw.matrix.ghype_log_pvalues(A, **options, **extra)
+        expected = nx.to_numpy_array(model.filter(1), weight="log_p_value")
+        np.testing.assert_allclose(found.toarray(), expected, rtol=1e-10)
+        assert found.nnz == A.nnz
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"propensity": nx.Graph([(0, 1, {"weight": 0})])}, r"\(0, 1\).*impossible"),
+        ({"propensity": nx.Graph([(0, 99, {"weight": 2})])}, "node 99"),
+        ({"propensity": nx.Graph([(0, 1)])}, "no 'weight'"),
+        ({"propensity": np.triu(np.ones((34, 34)))}, r"\(0, 1\).*symmetric"),
+        ({"propensity": np.ones((3, 3))}, r"shape \(34, 34\)"),
+        ({"propensity": np.full((34, 34), np.nan)}, r"\(0, 1\) has propensity nan"),
+        ({"propensity": pd.DataFrame(np.ones((33, 33)))}, "no row labelled 33"),
+        ({"xi": np.ones((34, 34))}, r"\(0, 1\) has the count 4.*xi"),
+        ({"nodelist": range(33)}, "33 is in only one"),
+        ({"alpha": 5}, "alpha=5"),
+        ({"correction": "fdr"}, "'fdr'.*fdr_bh"),
+        ({"alternative": "both"}, "'both'"),
+        ({"alternative": "less", "inclusive": False}, "inclusive=False"),
+    ],
+)
+def test_bad_options_are_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        brw.ghype_filter(nx.karate_club_graph(), **options)
+
+
+def test_only_counts_are_accepted():
+    assert brw.ghype_filter(nx.Graph([(0, 1, {"weight": 3.0})]), 1)[0][1]["p_value"] == 1
+    with pytest.raises(ValueError, match=r"\(0, 1\).*0.25.*projection_backbone"):
+        brw.ghype_filter(nx.Graph([(0, 1, {"weight": 0.25})]))
+    with pytest.raises(ValueError, match=r"cell \(0, 1\).*symmetric"):
+        brw.matrix.ghype_log_pvalues([[0, 1], [2, 0]], directed=False)
+
+
+@pytest.mark.parametrize("each", [20_000, 3 * 10**9])
+def test_samples_of_huge_urns_are_without_replacement(each):
+    G = nx.Graph([("a", "x", {"weight": each}), ("b", "y", {"weight": each})])
+    model, rng = brw.GHypE(G, nodes="ab"), np.random.default_rng(0)
+    samples = [model.sample(rng) for _ in range(300)]
+    assert {sum(w for *_, w in H.edges(data="weight")) for H in samples} == {2 * each}
+    cell, deviation = np.array([H["a"]["y"]["weight"] for H in samples]), math.sqrt(each * 3 / 8)
+    assert abs(cell.mean() - each / 2) < 4 * deviation / math.sqrt(300)
+    assert cell.std() == pytest.approx(deviation, rel=0.17)  # four standard errors
+
+
+def test_a_full_urn_is_drawn_whole():
+    G = nx.complete_graph(4)
+    model = brw.GHypE(G, xi=np.ones((4, 4)), propensity=nx.Graph([(0, 1, {"weight": 1e-6})]))
+    assert set(weights(model.sample(0)).values()) == {1}
+    assert model.log_likelihood == pytest.approx(0, abs=1e-12)
+
+
+def sparse_counts(kind):
+    G = nx.MultiGraph(nx.barabasi_albert_graph(150, 2, seed=1).edges)
+    G.add_edges_from((0, v) for v in range(1, 150, 2))
+    return (
+        G
+        if kind is nx.Graph
+        else nx.MultiDiGraph([(u, v)[:: (u + v) % 2 or -1] for u, v in G.edges()])
+    )
+
+
+MODELS = {
+    "equal": lambda G: brw.GHypE(G),
+    "loops": lambda G: brw.GHypE(G, self_loops=True),
+    "blocks": lambda G: brw.fit_block_model(G, {u: u % 3 for u in G}),
+    "listed": lambda G: brw.GHypE(
+        G, propensity=nx.Graph([(3, 4, {"weight": 40}), (5, 6, {"weight": 0.2})])
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("make", [sparse_counts, lambda kind: random_counts(5, kind)])
+def test_samples_have_the_expected_counts(name, kind, make):
+    G = make(kind)
+    model, rng, trials = MODELS[name](G), np.random.default_rng(0), 150
+    assert nx.utils.graphs_equal(model.sample(7), model.sample(7))
+    total = sum(nx.to_numpy_array(model.sample(rng), list(G)) for _ in range(trials))
+    expected = trials * expected_table(model, G)
+    cells = np.triu(np.ones_like(total, bool)) | G.is_directed()
+    assert total[cells].sum() == trials * G.size(weight="weight")
+    assert not total[expected == 0].any()
+    cells &= expected > 5
+    chi_square = ((total - expected)[cells] ** 2 / expected[cells]).sum()
+    assert stats.chi2.sf(chi_square, cells.sum()) > 1e-4
+
+
+def test_a_large_star_is_sampled_as_a_star():
+    H = brw.GHypE(nx.star_graph(5000)).sample(0)
+    assert H.degree(0, weight="weight") == H.size(weight="weight") == 5000
+
+
+@pytest.mark.parametrize("name", ["equal", "loops", "blocks"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_at_most_alpha_of_the_pairs_are_flagged_under_the_null(name, kind):
+    G = random_counts(6, kind, 25)
+    nx.set_edge_attributes(G, {(u, v): 300 * w for u, v, w in G.edges(data="weight")}, "weight")
+    model, rng = MODELS[name](G), np.random.default_rng(0)
+    scores = [MODELS[name](model.sample(rng)).significance() for _ in range(12)]
+    flagged = sum((score.to_pandas()["p_value"] <= 0.05).sum() for score in scores)
+    tests = sum(score.tests for score in scores)
+    assert 0.02 * tests < flagged < stats.binom.isf(1e-4, tests, 0.05)
+
+
+def test_the_likelihood_adds_up_every_order_of_drawing():
+    balls, odds = {(0, 1): 3, (0, 2): 2, (1, 2): 4}, {(0, 1): 5, (0, 2): 1, (1, 2): 0.3}
+    drawn, total = [(0, 1), (0, 1), (1, 2), (0, 2)], 0
+    for order in set(itertools.permutations(drawn)):
+        left, chance = dict(balls), 1
+        for pair in order:
+            chance *= left[pair] * odds[pair] / sum(left[p] * odds[p] for p in left)
+            left[pair] -= 1
+        total += chance
+    xi, omega = (
+        nx.to_numpy_array(nx.Graph([(*p, {"weight": w}) for p, w in x.items()]))
+        for x in (balls, odds)
+    )
+    model = brw.GHypE(nx.MultiGraph(drawn), xi=xi, propensity=omega)
+    assert model.log_likelihood == pytest.approx(math.log(total), abs=1e-10)
+    assert model.aic == -2 * model.log_likelihood
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_block_model_expects_each_pair_of_blocks_own_edges(kind):
+    G, member = random_counts(7, kind), np.eye(4)[[0, 0, 0, 1, 1, 1, 2, 2, 3]]
+    model = brw.fit_block_model(G, dict(enumerate(member.argmax(axis=1))))
+    found, observed = (
+        member.T @ x @ member for x in (expected_table(model, G), nx.to_numpy_array(G))
+    )
+    np.testing.assert_allclose(found, observed, rtol=1e-10)
+    with pytest.raises(ValueError, match="node 0 has no attribute 'class'"):
+        brw.fit_block_model(G, "class")
+
+
+def test_regression_recovers_planted_coefficients_from_arrays_and_graphs():
+    rng, size = np.random.default_rng(0), 20
+    distance = rng.uniform(0.5, 2, (size, size))
+    friends = nx.gnm_random_graph(size, 40, seed=0, directed=True)
+    nx.set_edge_attributes(friends, math.e, "weight")
+    G, xi = nx.complete_graph(size, nx.DiGraph), np.full((size, size), 1e9)
+    nx.set_edge_attributes(G, 100, "weight")
+    odds = distance**-1.5 * nx.to_numpy_array(friends, nonedge=1.0) ** 0.7
+    H = brw.GHypE(G, xi=xi, propensity=odds).sample(rng)
+    model = brw.fit_regression(H, {"distance": distance, "friends": friends}, xi=xi)
+    for name, planted in ("distance", -1.5), ("friends", 0.7):
+        assert abs(model.coef[name] - planted) < 4 * model.std_err[name] < 0.1
+    smaller = brw.fit_regression(H, {"friends": friends}, xi=xi)
+    test = brw.likelihood_ratio_test(smaller, model)
+    assert test.statistic == pytest.approx(2 * (model.log_likelihood - smaller.log_likelihood))
+    assert (test.df, test.pvalue) == (1, 0)
+    with pytest.raises(ValueError, match="simpler model first"):
+        brw.likelihood_ratio_test(model, smaller)
+    with pytest.raises(ValueError, match="not a special case"):
+        brw.likelihood_ratio_test(smaller, brw.fit_block_model(H, {u: u % 2 for u in H}, xi=xi))
+    with pytest.raises(ValueError, match="different graphs"):
+        brw.likelihood_ratio_test(brw.GHypE(G, xi=xi), model)
+
+
+def test_covariates_without_a_solution_are_named():
+    G = nx.karate_club_graph()
+    noise = np.random.default_rng(0).uniform(1, 2, (34, 34))
+    noise, linked = noise * noise.T, np.exp(nx.to_numpy_array(G, weight=None))
+    other = np.add.outer(np.arange(34), np.arange(34)) + 1
+    for covariates, message in [
+        ({"a": noise, "c": other, "b": 3 * noise**2}, r"\['a', 'b'\] are collinear"),
+        ({"a": noise, "flat": np.full((34, 34), 2)}, r"\['flat'\] are collinear"),
+        ({"a": noise, "linked": linked}, r"\['linked'\] separate"),
+        ({"a": noise, "b": noise * linked}, r"\['a', 'b'\] separate"),
+        ({"dummy": np.log(linked)}, "must be positive"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            brw.fit_regression(G, covariates)
