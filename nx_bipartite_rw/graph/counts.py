@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import chain, compress
 from typing import Any
 
 import networkx as nx
@@ -17,7 +16,7 @@ from ..support.arrays import find_sorted
 from ..support.types import Array
 from . import internals
 from .biadjacency import Biadjacency, Nodes, as_biadjacency
-from .reading import check_graph, flat_attributes, positions, read_pattern, read_weighted, values_of
+from .reading import check_graph, flat_attributes, positions, read_edges
 
 TEST_RESULTS = "p_value", "log_p_value", "p_adjusted", "expected", "sign"
 
@@ -108,7 +107,9 @@ def read_counts(G: nx.Graph | Biadjacency, weight: str | None, nodes: Nodes, loo
         )
     check_graph("G", G)
     labels = list(G)
-    edges, attributes = read_edges(G, labels, positions(labels), weight)
+    edges, attributes = read_edges(G, positions(labels), weight)
+    if attributes is not None:  # later edits of G must not reach the result
+        attributes = np.fromiter(map(dict, attributes), object, len(attributes))
     everyone = np.arange(len(labels))
     counts = Counts(
         *(labels, everyone, everyone),
@@ -123,22 +124,6 @@ def read_counts(G: nx.Graph | Biadjacency, weight: str | None, nodes: Nodes, loo
     if nodes is not None:
         counts = _as_two_mode(counts, Biadjacency.from_graph(G, nodes, None))
     return counts.keep(np.argsort(counts.space.keys(*counts.edges[:2]), kind="stable"))
-
-
-def read_edges(
-    G: nx.Graph, nodes: list[Hashable], position: Mapping[Hashable, int], weight: str | None
-) -> tuple[Edges, Array | None]:
-    """Each edge once, from its lower position if undirected, and a copy of its attributes."""
-    adjacency = internals.successors(G)
-    rows = [adjacency[u] for u in nodes]
-    edges = Edges.of(read_weighted(G, nodes, rows, read_pattern(rows, position), weight))
-    sources = np.fromiter(map(position.__getitem__, nodes), np.int32, len(nodes))[edges.sources]
-    once = (sources <= edges.targets) | G.is_directed()
-    attributes = None
-    if not G.is_multigraph():
-        own: Iterable[Any] = compress(chain.from_iterable(map(values_of, rows)), once.tolist())
-        attributes = np.fromiter(map(dict, own), object)
-    return edges._replace(sources=sources).take(once), attributes
 
 
 def _as_two_mode(counts: Counts, sides: Biadjacency) -> Counts:

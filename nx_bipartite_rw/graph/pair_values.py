@@ -11,8 +11,8 @@ from ..matrix.ensemble.pair_values import PairValues
 from ..matrix.sparse import Edges
 from ..support.arrays import find_sorted
 from ..support.types import Array
-from .counts import Counts, read_edges
-from .reading import positions
+from .counts import Counts
+from .reading import positions, read_edges
 
 
 def read_pair_values(
@@ -93,7 +93,7 @@ def _from_graph(name: str, graph: nx.Graph, counts: Counts) -> PairValues:
         )
     if graph.number_of_edges() and all(w is None for *_, w in graph.edges(data="weight")):
         raise ValueError(f"the edges of {name} have no 'weight', so all pairs are alike. Set it")
-    edges, _ = read_edges(graph, list(graph), positions(counts.labels), "weight")
+    edges, _ = read_edges(graph, positions(counts.labels), "weight")
     u, v, values = edges
     if not graph.is_directed() or (counts.two_mode and not counts.directed):
         u, v, values = np.append(u, v), np.append(v, u), np.tile(values, 2)

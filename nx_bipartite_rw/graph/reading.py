@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
-from itertools import chain, count
+from itertools import chain, compress, count
 from numbers import Real
 from operator import methodcaller
 from typing import Any
@@ -11,10 +11,10 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..matrix.sparse import Rows, check_weights
+from ..matrix.sparse import Edges, Rows, check_weights
 from ..support.arrays import offsets
 from ..support.types import Array
-from .internals import node_attributes
+from .internals import node_attributes, successors
 
 NUMBER_TYPES = Real, Decimal, np.bool_
 IGNORE_WEIGHTS = ", or pass weight=None to ignore weights"
@@ -44,6 +44,7 @@ def read_weighted(
     rows: Sequence[Any],
     pattern: Rows,
     weight: str | None,
+    signed: bool = False,
 ) -> Rows:
     """``pattern`` with the weights of its edges. Parallel edges add up; no weight means 1."""
     multiplicity = None
@@ -70,13 +71,29 @@ def read_weighted(
         row = int(pattern.indptr.searchsorted(entry, "right")) - 1
         return f"edge {(labels[row], list(rows[row])[entry - pattern.indptr[row]])!r}"
 
-    weights = as_weights([data.get(weight, 1) for data in edges], describe, IGNORE_WEIGHTS)
+    weights = as_weights([data.get(weight, 1) for data in edges], describe, IGNORE_WEIGHTS, signed)
     if multiplicity is not None and len(weights):
         weights = np.add.reduceat(weights, offsets(multiplicity)[:-1])
     return pattern._replace(data=weights)
 
 
-def as_weights(values: Any, describe: Callable[[int], str], remedy: str = "") -> Array:
+def read_edges(
+    G: nx.Graph, position: Mapping[Hashable, int], weight: str | None, signed: bool = False
+) -> tuple[Edges, Array | None]:
+    """Each edge once, from its lower position if undirected; but for multigraphs, its dict too."""
+    nodes, adjacency = list(G), successors(G)
+    rows = [adjacency[u] for u in nodes]
+    edges = Edges.of(read_weighted(G, nodes, rows, read_pattern(rows, position), weight, signed))
+    sources = np.fromiter(map(position.__getitem__, nodes), np.int32, len(nodes))[edges.sources]
+    once = (sources <= edges.targets) | G.is_directed()
+    own = compress(chain.from_iterable(map(values_of, rows)), once.tolist())
+    attributes = None if G.is_multigraph() else np.fromiter(own, object)
+    return edges._replace(sources=sources).take(once), attributes
+
+
+def as_weights(
+    values: Any, describe: Callable[[int], str], remedy: str = "", signed: bool = False
+) -> Array:
     """A list or array as floats, refusing anything but finite numbers that are not negative."""
     if not (isinstance(values, np.ndarray) and values.dtype.kind in "biuf"):
         wrong = {kind for kind in set(map(type, values)) if not issubclass(kind, NUMBER_TYPES)}
@@ -87,7 +104,7 @@ def as_weights(values: Any, describe: Callable[[int], str], remedy: str = "") ->
                 f"Convert or remove it{remedy}"
             )
     weights = np.array(values, float)
-    check_weights(weights, describe, remedy)
+    check_weights(weights, describe, remedy, signed)
     return weights
 
 

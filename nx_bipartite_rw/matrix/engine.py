@@ -35,6 +35,9 @@ class Engine:
         if pruning.min_shared > 1:
             self._patterns = binary(left), binary(product.right)
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_score_compiled": None}  # each process loads its own kernel
+
     @property
     def work(self) -> float:
         """Two-step paths to follow, and pairs to score."""
@@ -129,9 +132,7 @@ class Engine:
         """Rows of the product, at the pairs that share enough."""
         sums = self.product.left[rows] @ self.product.right
         if self.pruning.min_shared == 0:
-            count, columns = sums.shape
-            indices = np.tile(np.arange(columns, dtype=sums.indices.dtype), count)
-            return Rows(np.arange(count + 1) * columns, indices, sums.toarray().ravel())
+            return Rows.of_dense(sums.toarray())
         if self.pruning.min_shared == 1:
             return Rows(sums.indptr, sums.indices, sums.data)
         shared = self._patterns[0][rows] @ self._patterns[1]

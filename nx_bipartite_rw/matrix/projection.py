@@ -72,7 +72,9 @@ class Projection:
         rows = gather(self.engine, bytes_per_entry, workers=self.workers, progress=self.progress)
         if not self.either_end_chooses:
             return rows
-        merged = undirected_edges(Edges.of(rows)).to_csr((self.size, self.size))
+        chosen = Edges.of(rows)
+        once = chosen_once(chosen, weakest_choices(chosen, 0, self.size))
+        merged = once.to_csr((self.size, self.size))
         return Rows(merged.indptr, merged.indices, merged.data)
 
     def edge_blocks(self) -> Iterator[Edges]:
@@ -102,12 +104,28 @@ class Projection:
         return bound, False
 
 
-def undirected_edges(edges: Edges) -> Edges:
-    """Each pair once, with its lower position first."""
-    low, high = np.minimum(edges.sources, edges.targets), np.maximum(edges.sources, edges.targets)
-    pairs = (low.astype(np.int64) << 32) | high
-    order = np.argsort(pairs)
-    return Edges(low, high, edges.weights).take(order[np.diff(pairs[order], prepend=-1) != 0])
+def over_all_pairs(method: str, options: dict[str, Any]) -> dict[str, Any]:
+    """Options for recommending and evaluating, where a method scores every pair that it can."""
+    if options.get("self_loops"):
+        raise ValueError("a node is never a candidate for itself. Leave self_loops out")
+    able = method_named(method).all_pairs and options.get("min_shared", 1) == 1
+    return {"all_pairs": able, **options}
+
+
+def weakest_choices(chosen: Edges, start: int, stop: int) -> Array:
+    """Two rows: the weight and the target of the last choice of each source from start to stop."""
+    weights, targets = weakest = np.full((2, stop - start), [[np.inf], [-1]])
+    np.minimum.at(weights, chosen.sources - start, chosen.weights.astype(float))
+    last = chosen.take(chosen.weights == weights[chosen.sources - start])
+    np.maximum.at(targets, last.sources - start, last.targets.astype(float))
+    return weakest
+
+
+def chosen_once(chosen: Edges, weakest: Array) -> Edges:
+    """Undirected edges, lower end first, less those that their lower end lists as well."""
+    u, v, weights = chosen
+    mutual = (weights > weakest[0, v]) | ((weights == weakest[0, v]) & (u <= weakest[1, v]))
+    return Edges(np.minimum(u, v), np.maximum(u, v), weights).take((u <= v) | ~mutual)
 
 
 def project(A: Any, method: str = "bpr", **options: Any) -> csr_array:

@@ -17,6 +17,12 @@ class Rows(NamedTuple):
     indices: Array
     data: Array
 
+    @classmethod
+    def of_dense(cls, table: Array) -> "Rows":
+        rows, columns = table.shape
+        indices = np.tile(np.arange(columns, dtype=index_type(columns)), rows)
+        return cls(np.arange(rows + 1) * columns, indices, table.ravel())
+
     def keep(self, mask: Array) -> "Rows":
         kept = np.flatnonzero(mask)
         if len(kept) == len(mask):
@@ -80,13 +86,16 @@ def column_sums(A: csr_array) -> Array:
     return sums
 
 
-def check_weights(weights: Array, describe: Callable[[int], str], remedy: str = "") -> None:
-    """Refuse negative, infinite and NaN weights. ``describe`` names the one at a position."""
-    if len(weights) and not (weights.min() >= 0 and weights.max() < np.inf):
-        bad = int(np.argmin((weights >= 0) & (weights < np.inf)))
+def check_weights(
+    weights: Array, describe: Callable[[int], str], remedy: str = "", signed: bool = False
+) -> None:
+    """Refuse infinite, NaN and negative weights. ``describe`` names the one at a position."""
+    lowest = -np.finfo(float).max if signed else 0
+    if len(weights) and not (weights.min() >= lowest and weights.max() < np.inf):
+        bad = int(np.argmin((weights >= lowest) & (weights < np.inf)))
         raise ValueError(
-            f"{describe(bad)} has the weight {weights[bad]:g}. Weights must be finite and not "
-            f"negative: correct or remove it{remedy}"
+            f"{describe(bad)} has the weight {weights[bad]:g}. Weights must be finite"
+            f"{'' if signed else ' and not negative'}: correct or remove it{remedy}"
         )
 
 
