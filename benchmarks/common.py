@@ -74,6 +74,14 @@ def skewed(rows, columns, edges, seed=0, exponent=0.5):
     return A
 
 
+def counted(nodes, links, repeats=3):
+    """A symmetric matrix of counts without loops, from about this many skewed pairs."""
+    A = skewed(nodes, nodes, links)
+    A.data = np.random.default_rng(0).geometric(1 / repeats, A.nnz).astype(float)
+    A = sparse.triu(A + A.T, 1, "csr")
+    return A + A.T
+
+
 def as_graph(A, label=lambda side, i: f"{side}{i}", weighted=False):
     nodes = [label("a", i) for i in range(A.shape[0])]
     others = [label("b", j) for j in range(A.shape[1])]
@@ -87,11 +95,11 @@ def as_graph(A, label=lambda side, i: f"{side}{i}", weighted=False):
     return B, nodes
 
 
-def seconds(function, repeats=5, patience=3.0):
+def seconds(function, repeats=5, patience=3.0, collect=True):
     """The best of several runs, or of fewer once they have taken ``patience`` seconds."""
     times = []
     while len(times) < repeats and sum(times) < patience:
-        gc.collect(0 if times and times[0] < 0.01 else 2)
+        gc.collect(2 if collect and not (times and times[0] < 0.01) else 0)
         start = time.perf_counter()
         result = function()
         gc.collect(0)  # a paused collector's postponed work counts too

@@ -25,23 +25,27 @@ class Recommender:
     def __init__(self, A: csr_array, method: str, **options: Any) -> None:
         self.job = job = Projection(A, method, as_edges=False, **over_all_pairs(method, options))
         self.owned, self.size = transposed(binary(A)), A.shape[0]
+        self._complete = job.pruning == Pruning(min_shared=0)  # so a zero is a score too
         self._by_walking = job.method.walk and job.pruning == Pruning()
 
     def blocks(self, columns: Array, use: Callable[[Array, Rows], Result]) -> Iterator[Result]:
         """``use(some columns, their scores)``. A row that a column cannot reach has no entry."""
         engine, owned = self.job.engine, self.owned[columns]
         reach = np.minimum(owned @ engine.row_bounds(), self.size) + 1
-        costs = reach
+        costs = np.full(len(columns), self.size) if self._complete else reach
         if self._by_walking:
             costs = reach + np.minimum(owned @ np.diff(engine.product.left.indptr), owned.shape[0])
         else:
             engine.accelerate(engine.work)
 
         def score(part: slice) -> Result:
-            dense = (part.stop - part.start) * self.size <= 8 * reach[part].sum()
+            dense = self._complete or (part.stop - part.start) * self.size <= 8 * reach[part].sum()
             block = owned[part]
             scores = self._walk(block, dense) if self._by_walking else self._add_up(block, dense)
-            return use(columns[part], self._new(scores, block))
+            new = self._new(scores, block)
+            if not self.job.method.walk:  # dividing last keeps equal sums equal
+                new.data[:] /= np.diff(block.indptr).repeat(np.diff(new.indptr))
+            return use(columns[part], new)
 
         parts = slices_by_cost(costs, WALK_SCORES if self._by_walking else OTHER_SCORES)
         return ordered_map(score, parts, workers=self.job.workers, progress=self.job.progress)
@@ -62,9 +66,6 @@ class Recommender:
 
     def _add_up(self, owned: csr_array, dense: bool) -> Any:
         engine = self.job.engine
-        if not self.job.method.walk:
-            degrees = np.diff(owned.indptr)
-            owned = with_data(owned, 1 / degrees.repeat(degrees))
         by_row = owned.tocsc()
         total = np.zeros(owned.shape) if dense else csr_array(owned.shape)
         for rows in engine.split(np.unique(owned.indices)):
@@ -84,7 +85,9 @@ class Recommender:
         if not isinstance(scores, np.ndarray):
             scores = scores - scores.multiply(owned)
             return Rows(scores.indptr, scores.indices, scores.data)
-        listed = np.ascontiguousarray((scores != 0) | (self.job.pruning.min_shared == 0))
+        listed = np.ascontiguousarray(scores != 0)
+        if self._complete:
+            listed[np.diff(owned.indptr) > 0] = True
         listed[row_of_entries(owned.indptr), owned.indices] = False
         return Rows.of_dense(scores).keep(listed.ravel())
 

@@ -1,0 +1,162 @@
+"""Time and check the null models for projections."""
+
+import contextlib
+import io
+import warnings
+from functools import partial
+
+import common
+import networkx as nx
+import numpy as np
+import pandas as pd
+from common import header, row, seconds, target
+from scipy import sparse
+
+import nx_bipartite_rw as brw
+from nx_bipartite_rw.matrix.nulls import fdsm
+from nx_bipartite_rw.matrix.nulls.scoring import NULLS
+
+R_SECONDS_PER_TRIAL = 0.063  # backbone 3.0.3, measured apart on the same kind of machine
+warnings.filterwarnings("ignore", "no link is significant")
+
+
+def table(A, **options):
+    return brw.projection_significance(brw.Biadjacency(A), **options).to_pandas()
+
+
+def shuffled(A):
+    return next(fdsm.shuffles(A, 1, np.random.default_rng(0))).to_csr(A.shape)
+
+
+def senate(folder):
+    cells = pd.read_csv(folder.parent / "reference/senate108.edges.csv")
+    return sparse.csr_array((cells["count"], (cells.i, cells.j)))
+
+
+def planted(inside, outside, seed=0):
+    same = (np.arange(100)[:, None] < 50) == (np.arange(60) < 30)
+    return np.random.default_rng(seed).random((100, 60)) < np.where(same, inside, outside)
+
+
+def exactness(folder):
+    """Largest relative error on senate108, both tails"""
+    A = senate(folder)
+    for null, file, limit in (
+        ("sdsm", "exact", 1e-5),
+        ("fixedcol", "exact", 1e-8),
+        ("fixedfill", "exact", 1e-8),
+        ("fixedrow", "bb", 1e-9),
+    ):
+        exact = pd.read_csv(folder.parent / f"reference/{file}_senate108.pairs.csv.gz").set_index(
+            ["i", "j"]
+        )
+        errors = []
+        for alternative, side in ("greater", "upper"), ("less", "lower"):
+            ours = (
+                table(A, null=null, alternative=alternative).set_index(["source", "target"]).p_value
+            )
+            theirs = exact[f"{null}_{side}"].loc[ours.index].to_numpy()
+            errors.append(np.abs(ours[theirs > 1e-300] / theirs[theirs > 1e-300] - 1).max())
+        target(null, max(errors), at_most=limit)
+
+
+def agreement(folder):
+    """conditional's p over fdsm's, where 20,000 trials give 0.002 to 0.2"""
+    rng, davis = np.random.default_rng(0), nx.davis_southern_women_graph()
+    matrices = {
+        "Davis": brw.Biadjacency.from_graph(davis, davis.graph["top"]).matrix,
+        "senate108": senate(folder),
+        "sparse, 200 × 300 at 1%": rng.random((200, 300)) < 0.01,
+        "sparse, 200 × 300 at 5%": rng.random((200, 300)) < 0.05,
+        "dense, 60 × 80 at 90%": rng.random((60, 80)) < 0.9,
+        "skewed, 150 × 200": common.skewed(150, 200, 3000, exponent=0.8),
+        "very skewed, 150 × 200": common.skewed(150, 200, 3000, exponent=1.3),
+        "few rows, 5 × 300": rng.random((5, 300)) < np.linspace(0.1, 0.8, 5)[:, None],
+        "few columns, 150 × 8": rng.random((150, 8)) < np.linspace(0.1, 0.8, 8),
+        "pollinators": common.two_mode(folder, "pollinators").matrix,
+    }
+    header("matrix", "tail", "pairs", "5%", "median", "95%", "within 1.5×, %")
+    for name, A in matrices.items():
+        for alternative in "greater", "less":
+            sampled = table(A, null="fdsm", trials=20_000, seed=0, alternative=alternative).p_value
+            ratios = (table(A, alternative=alternative).p_value / sampled)[
+                sampled.between(0.002, 0.2)
+            ]
+            if len(ratios):
+                close = 100 * ratios.between(1 / 1.5, 1.5).mean()
+                row(name, alternative, len(ratios), *ratios.quantile([0.05, 0.5, 0.95]), close)
+
+
+def noise(folder):
+    """The default null on a degree-preserving shuffle of each data set"""
+    header("data", "pairs with p < 0.01, %", "links kept, %", "links kept of the real data")
+    for name in common.TWO_MODE:
+        data = common.two_mode(folder, name)
+        kept = []
+        for A in shuffled(data.matrix), data.matrix:
+            scores = brw.projection_significance(brw.Biadjacency(A))
+            kept.append(len(scores.to_pandas(0.01)))
+            if len(kept) == 1:
+                shares = len(scores.to_pandas(0.01, None)) / scores.tests, kept[0] / len(scores)
+            del scores
+        row(name, 100 * shares[0], 100 * shares[1], kept[1])
+
+
+def nulls(folder):
+    """Each null: false positives on shuffles, power on planted groups, and seconds"""
+    noises = [shuffled(A) for A in (senate(folder), common.two_mode(folder, "world_trade").matrix)]
+    movies = common.two_mode(folder, "movielens100k")
+    header("null", "p < 0.01 on shuffled senate108, %", "on shuffled world_trade, %",
+           "found at 0.9 / 0.1, %", "found at 0.75 / 0.25, %", "movielens100k, s")  # fmt: skip
+    for null in NULLS:
+        trials = {"trials": 1000, "seed": 0} if null == "fdsm" else {}
+        false = [
+            100
+            * (table(A, null=null, **trials).p_value < 0.01).sum()
+            / (A.shape[0] * (A.shape[0] - 1) / 2)
+            for A in noises
+        ]
+        found = []
+        for densities in (0.9, 0.1), (0.75, 0.25):
+            H = brw.projection_backbone(brw.Biadjacency(planted(*densities)), null=null, seed=0)
+            found.append(100 * sum((u < 50) == (v < 50) for u, v in H.edges) / 2450)
+        row(
+            null,
+            *false,
+            *found,
+            seconds(partial(brw.projection_significance, movies, null=null, **trials), 3),
+        )
+
+
+def speed(folder):
+    """Beside the peers"""
+    import bicm
+
+    movies = common.two_mode(folder, "movielens100k")
+
+    def with_bicm(A):
+        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+            peer = bicm.BipartiteGraph(biadjacency=A.toarray().astype(int))
+            peer.compute_projection(rows=True, alpha=0.01, threads_num=1, progress_bar=False)
+
+    with_bicm(movies.matrix[:40])  # compiles it
+    theirs = seconds(partial(with_bicm, movies.matrix), 1)
+    B = common.as_graph(movies.matrix)
+    for null in "conditional", "sdsm":
+        ours = seconds(partial(brw.projection_backbone, *B, null=null, workers=1))
+        target(f"{null}, gain on bicm ({theirs:.1f} s)", theirs / ours, at_least=10)
+    data = brw.Biadjacency(np.random.default_rng(0).random((1000, 1700)) < 1 / 17)
+    taken = seconds(
+        partial(brw.projection_significance, data, null="fdsm", trials=100, workers=1), 2
+    )
+    target("fdsm, share of R's time a trial", taken / 100 / R_SECONDS_PER_TRIAL, at_most=0.5)
+    B = common.as_graph(common.two_mode(folder, "walmart").matrix)
+    times = [
+        seconds(partial(call, *B))
+        for call in (brw.projection_backbone, brw.weighted_projected_graph)
+    ]
+    target("walmart, time over the unfiltered graph's", times[0] / times[1], at_most=2)
+
+
+if __name__ == "__main__":
+    common.arguments(__doc__, [exactness, agreement, noise, nulls, speed], data_required=True)

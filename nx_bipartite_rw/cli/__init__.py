@@ -1,0 +1,47 @@
+"""The ``nx-bipartite-rw`` command (the ``cli`` extra)."""
+
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+
+from .arguments import PROGRAM, parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = parser().parse_args(argv)
+    # As an exception, a polite kill still removes the half-written file.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        from networkx import NetworkXException  # only now, so that --help answers at once
+
+        try:
+            from .commands import run
+
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always", UserWarning)
+                summary = run(options)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+        except (
+            ValueError,
+            TypeError,
+            OSError,
+            ImportError,
+            MemoryError,
+            NetworkXException,
+        ) as error:
+            return _say(f"error: {error}", status=1)
+        notes = [str(note.message) for note in caught if note.category is UserWarning]
+        return _say("; ".join([summary, *(f"warning: {note}" for note in notes)]), status=0)
+    except KeyboardInterrupt:
+        return _say("interrupted", status=130)
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _say(message: str, status: int) -> int:
+    print(f"{PROGRAM}: {' '.join(message.splitlines())}", file=sys.stderr)
+    return status

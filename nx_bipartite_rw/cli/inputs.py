@@ -1,0 +1,145 @@
+"""From a table to the data that a command works on, with a note of what was read."""
+
+import re
+from argparse import Namespace
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+
+from ..graph.biadjacency import Biadjacency
+from ..graph.counts import Counts, read_counts
+from ..graph.reading import growing_positions
+from ..matrix.ensemble.pair_values import check_symmetric
+from ..matrix.sparse import Edges
+from ..support.types import Array
+from .files import read_sheet
+from .table import Table, find_table
+
+
+TOTAL = re.compile(r"total|\bsum|^all$|gesamt", re.IGNORECASE)
+
+
+class Cells(NamedTuple):
+    edges: Edges
+    rows: list[Hashable]
+    columns: list[Hashable]
+    note: str
+
+    def biadjacency(self) -> tuple[Biadjacency, str]:
+        shape = len(self.rows), len(self.columns)
+        data = Biadjacency(self.edges.to_csr(shape), self.rows, self.columns)
+        return data, f"{self.note}: {shape[0]:,} x {shape[1]:,} nodes, {data.matrix.nnz:,} edges"
+
+
+def read_cells(options: Namespace) -> Cells:
+    table = find_table(read_sheet(options), options)
+    edges, rows, columns, note = (_incidence if options.incidence else _edge_list)(table, options)
+    layout = f", {table.title_rows} title row(s) left out" if table.title_rows else ""
+    note = f"read {len(table):,} rows{layout}{'' if table.has_header else ', no header'}; {note}"
+    if options.transpose:
+        return Cells(
+            Edges(edges.targets, edges.sources, edges.weights), columns, rows, f"{note}, swapped"
+        )
+    return Cells(edges, rows, columns, note)
+
+
+def read_contacts(options: Namespace) -> tuple[Counts, str]:
+    edges, rows, columns, note = cells = read_cells(options)
+    if options.two_mode or (options.incidence and set(rows) != set(columns)):
+        data, note = cells.biadjacency()
+        return read_counts(data, "weight", None, loops=True), note
+    position = growing_positions(rows)
+    edges = edges._replace(targets=np.array([position[label] for label in columns])[edges.targets])
+    labels = list(position)
+    if options.incidence and not options.directed:
+        matrix = edges.to_csr((len(labels), len(labels)))
+        edges = Edges.of(matrix)
+        try:
+            mirrored = matrix[edges.targets, edges.sources] if matrix.nnz else edges.weights
+            check_symmetric("the count", edges, mirrored, lambda u, v: str((labels[u], labels[v])))
+        except ValueError as error:
+            raise ValueError(f"{error}, or pass --directed") from None
+        edges = edges.take(edges.sources <= edges.targets)
+    counts = Counts.of_edges(labels, edges, options.directed, options.self_loops)
+    return counts, f"{note}: {len(labels):,} nodes, {len(counts.edges.weights):,} links"
+
+
+def _encode(ids: Any) -> tuple[Array, list[Hashable]]:
+    """Ids that look the same, but for how an accent or a space is encoded, are one node."""
+    encoded = ids.dictionary_encode()
+    spellings = encoded.dictionary.to_pylist()
+    position = growing_positions()
+    same = np.array([position[normalize("NFC", x).replace("\xa0", " ")] for x in spellings])
+    first = np.unique(same, return_index=True)[1]
+    return same[encoded.indices.to_numpy()], [spellings[at] for at in first.tolist()]
+
+
+def _edge_list(table: Table, options: Namespace) -> Cells:
+    chosen = [
+        None if name is None else table.find(name) for name in (options.first, options.second)
+    ]
+    weight = None
+    if options.weight and options.no_weight:
+        raise ValueError("--weight and --no-weight contradict each other. Leave one out")
+    if options.weight or (not options.no_weight and "weight" in map(str.casefold, table.names)):
+        weight = table.find(options.weight or "weight")
+    # A column without a name holds the row numbers that R and pandas write.
+    free = [at for at, name in enumerate(table.names) if name and at not in (*chosen, weight)]
+    if chosen.count(None) > len(free) or (chosen[0] is not None and chosen[0] == chosen[1]):
+        raise ValueError(f"two different columns of ids are needed; the columns are {table.names}")
+    first, second = (free.pop(0) if at is None else at for at in chosen)
+    numeric = [at for at in range(len(table.names)) if table.is_numeric(at)]
+    if (
+        not table.names[0]
+        and chosen == [None, None]
+        and numeric == list(range(1, len(table.names)))
+    ):
+        raise ValueError("this looks like a matrix. Pass --incidence, or name the two id columns")
+
+    if (
+        weight is None
+        and not options.no_weight
+        and (options.command == "filter" or not table.has_header)
+    ):
+        if candidates := [table.names[at] for at in free if at in numeric]:
+            raise ValueError(
+                f"the column(s) {candidates} hold numbers. If one has the weights, name it with "
+                "--weight; to count each row once, pass --no-weight"
+            )
+    (sources, rows), (targets, columns) = _encode(table.ids(first)), _encode(table.ids(second))
+    weights = np.ones(len(table)) if weight is None else table.numbers([weight])
+    weighed = "no weight column" if weight is None else f"weights {table.names[weight]!r}"
+    note = f"columns {table.names[first]!r} and {table.names[second]!r}, {weighed}"
+    return Cells(Edges(sources, targets, weights), rows, columns, note)
+
+
+def _incidence(table: Table, options: Namespace) -> Cells:
+    if options.first or options.second or options.weight:
+        raise ValueError(
+            "a matrix has no id or weight columns. To swap its sides, pass --transpose"
+        )
+    sources, rows = _encode(table.ids(0))
+    if len(rows) < len(table) and table.is_numeric(0):
+        raise ValueError("the first column has repeated numbers. Put a label for each row first")
+    if "" in table.names[1:]:
+        raise ValueError(f"column {table.names.index('', 1) + 1} has no label. Give it one")
+    position = growing_positions()
+    targets = np.array([position[name] for name in table.names[1:]])
+    cells = table.numbers(list(range(1, len(table.names))), blank="0").reshape(-1, len(table))
+    for label, lines in (table.names[-1], cells), (table.columns[0][-1].as_py(), cells.T):
+        if (
+            TOTAL.search(label)
+            and len(lines) > 2
+            and np.allclose(lines[-1], lines[:-1].sum(axis=0))
+        ):
+            raise ValueError(f"{label!r} is the sum of the others, not a node. Delete it")
+    across, down = cells.nonzero()
+    weights = np.ones(len(down)) if options.no_weight else cells[across, down]
+    return Cells(
+        Edges(sources[down], targets[across], weights),
+        rows,
+        list(position),
+        "a matrix, blanks as 0",
+    )

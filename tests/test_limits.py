@@ -1,0 +1,170 @@
+"""Sizes, memory limits, interruption and the optional kernel."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import networkx as nx
+import numpy as np
+import pytest
+from helpers import graph_of, random_matrix
+
+import nx_bipartite_rw as brw
+from nx_bipartite_rw.graph import internals
+from nx_bipartite_rw.matrix import engine, projection
+from nx_bipartite_rw.support import memory, parallel
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"method": "probs"}, {"top_k": 2}, {"min_shared": 2}, {"self_loops": True}]
+)
+def test_the_size_is_exact_when_cheap_and_else_a_bound(options, monkeypatch):
+    B, nodes = graph_of(random_matrix(0, (40, 30), 0.1))
+    edges = brw.project(B, nodes, **options).size()
+    size = brw.projection_size(B, nodes, **options)
+    assert (size.edges, size.exact) == (edges, True)
+    monkeypatch.setattr(projection, "CHEAP_PATHS", 0)
+    size = brw.projection_size(B, nodes, **options)
+    assert size.edges >= edges
+    assert not size.exact
+
+
+def test_the_size_of_a_huge_hub():
+    assert brw.projection_size(brw.Biadjacency(np.ones((100_000, 1)))).edges == 4_999_950_000
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        brw.bpr_projected_graph,
+        brw.weighted_projected_graph,
+        brw.projection_backbone,
+        lambda B, nodes: brw.projected_graph(B, nodes, multigraph=True),
+        lambda B, nodes: brw.matrix.project(np.ones((len(nodes), 1))),
+    ],
+)
+def test_a_result_that_cannot_fit_is_refused(call, monkeypatch):
+    monkeypatch.setattr(memory, "available_bytes", lambda: 1e8)
+    with pytest.raises(MemoryError, match=r"edges would need [\d.]+ GB, and 0.1 GB.*hubs"):
+        call(nx.star_graph(20_000), range(1, 20_001))
+
+
+def test_a_result_that_just_fits_is_built(monkeypatch):
+    data = brw.Biadjacency(np.kron(np.eye(10), np.ones((20, 30))))  # the cheap bound is 19,900
+    monkeypatch.setattr(memory, "TRIVIAL_BYTES", 0)
+    monkeypatch.setattr(memory, "available_bytes", lambda: 1900 * internals.BYTES_PER_EDGE)
+    assert brw.bpr_projected_graph(data).size() == 1900
+    monkeypatch.setattr(memory, "available_bytes", lambda: 1899 * internals.BYTES_PER_EDGE)
+    with pytest.raises(MemoryError):
+        brw.bpr_projected_graph(data)
+    assert not brw.bpr_projected_graph(data, threshold=1).size()
+
+
+@pytest.mark.parametrize(
+    ("group", "files"),
+    [
+        (
+            "0::/a/b",
+            {
+                "a/memory.max": "9000",
+                "a/memory.current": "5000",
+                "a/memory.stat": "inactive_file 1000",
+                "a/b/memory.max": "max",
+            },
+        ),
+        (
+            "4:memory:/a",
+            {"memory/memory.limit_in_bytes": "9000", "memory/memory.usage_in_bytes": "4000"},
+        ),
+    ],
+)
+def test_container_limits_count(group, files, tmp_path):
+    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    files |= {
+        "proc/meminfo": "MemAvailable: 99 kB\nSwapFree: 0 kB",
+        "proc/self/cgroup": group,
+        "proc/self/status": "VmSize: 1 kB",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert memory.available_bytes(tmp_path) == 5000
+
+
+def test_ctrl_c_leaves_the_remaining_blocks_undone(monkeypatch):
+    scored, score = [], engine.Engine.score
+
+    def interrupting(self, rows):
+        scored.append(rows)
+        if len(scored) == 3:
+            signal.raise_signal(signal.SIGINT)
+        time.sleep(0.01)
+        return score(self, rows)
+
+    monkeypatch.setattr(engine.Engine, "score", interrupting)
+    monkeypatch.setattr(engine, "BLOCK_PAIRS", 1)
+    threads = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        brw.matrix.project(np.ones((300, 1)), workers=2)
+    assert len(scored) < 20
+    assert threading.active_count() <= threads + 2
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="needs processor affinity")
+def test_default_threads_follow_the_affinity(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 3, 5})
+    assert parallel.thread_count(None) == 3
+
+
+def python(code, **environment):
+    settings = {k: v for k, v in os.environ.items() if k != "NX_BIPARTITE_RW_NUMBA"} | environment
+    code = f"import sys, numpy as np, nx_bipartite_rw as brw\n{code}"
+    done = subprocess.run(
+        [sys.executable, "-c", code], env=settings, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_numba_is_imported_only_for_large_jobs_and_is_cached(tmp_path):
+    pytest.importorskip("numba")
+    code = """
+brw.matrix.project(np.ones((50, 50)), top_k=1)
+assert "numba" not in sys.modules and "networkx" not in sys.modules
+brw.matrix.project(np.ones((1000, 100)), top_k=1)"""
+    runs = [python(code, NUMBA_CACHE_DIR=str(tmp_path), NUMBA_DEBUG_CACHE="1") for _ in range(2)]
+    assert "data saved" in runs[0]
+    assert "data loaded" in runs[1]
+    assert "data saved" not in runs[1]
+
+
+def test_the_kernel_works_with_nowhere_to_cache_it():
+    pytest.importorskip("numba")
+    code = """
+from numba.core import caching
+caching.CacheImpl._locator_classes = []
+print(brw.matrix.project(np.ones((3, 2)), "count").sum())"""
+    assert python(code, NX_BIPARTITE_RW_NUMBA="1").strip() == "12.0"
+
+
+def test_the_core_needs_no_extra_and_names_the_one_that_is_missing():
+    code = """
+sys.modules.update(dict.fromkeys(["numba", "pandas", "matplotlib", "tqdm", "dask", "pyarrow", "duckdb"]))
+import networkx as nx
+from nx_bipartite_rw.cli import main
+sys.stderr = sys.stdout
+data = brw.Biadjacency(np.eye(4).repeat(2, 0).repeat(9, 1))
+assert brw.projection_backbone(data).size() == 4 and brw.ghype_filter(nx.karate_club_graph()).size()
+for call in (lambda: brw.projection_table(data), lambda: brw.plot.path_lengths(nx.Graph()),
+             lambda: brw.project(data, progress=True), lambda: brw.distributed.project(data)):
+    try:
+        call()
+    except ImportError as error:
+        print(error)
+main(["project", "-"])"""
+    lines = python(code, NX_BIPARTITE_RW_NUMBA="1").splitlines()
+    extras = [line.split('pip install ".[')[1].rstrip(']"') for line in lines]
+    assert extras == ["pandas", "plot", "progress", "dask", "cli"]
