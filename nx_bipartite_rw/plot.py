@@ -111,8 +111,7 @@ def network_map(
     if pos is None:
         pulling = nx.empty_graph(G)
         pulling.add_edges_from((u, v) for u, v, sign in edges if sign != -1)
-        layout_seed = int(np.random.default_rng(seed).integers(2**31))
-        pos = nx.spring_layout(pulling, iterations=200, seed=layout_seed)
+        pos = _layout(pulling, np.random.default_rng(seed))
     lines = require("matplotlib.collections", "plot").LineCollection(
         [(pos[u], pos[v]) for u, v, _ in edges],
         colors=["tab:red" if sign == -1 else "0.45" for *_, sign in edges],
@@ -173,6 +172,25 @@ def filter_matrices(
     if groups is not None:
         panels[0].set_yticks((ends[1:] + ends[:-1]) / 2, list(map(_text, members)), size=7)
     return ax
+
+
+def _layout(G: nx.Graph, rng: np.random.Generator) -> dict[Hashable, Array]:
+    """A spring layout for each component, shelved by size: one for all would fling them apart."""
+    position = positions(G)
+    parts = sorted(nx.connected_components(G), key=len, reverse=True)
+    width = 1.25 * np.sqrt(len(G))
+    pos: dict[Hashable, Array] = {}
+    x = y = height = 0.0
+    for nodes in parts:
+        side = np.sqrt(len(nodes))
+        if x + side > width:
+            x, y, height = 0, y - height, 0
+        part = nx.empty_graph(sorted(nodes, key=position.__getitem__))
+        part.add_edges_from(G.edges(part))
+        place = {"center": (x + side / 2, y - side / 2), "scale": 0.45 * side}
+        pos |= nx.spring_layout(part, iterations=200, seed=int(rng.integers(2**31)), **place)
+        x, height = x + side, max(height, side)
+    return pos
 
 
 def _pixels(G: nx.Graph, position: Mapping[Hashable, int], weight: str | None) -> Array:

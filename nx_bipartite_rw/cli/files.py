@@ -50,12 +50,13 @@ def _parquet(options: Namespace) -> Sheet:
 def _workbook(options: Namespace) -> Sheet:
     arrow, calamine = require("pyarrow", "cli"), require("python_calamine", "cli")
     try:
-        book = calamine.CalamineWorkbook.from_path(options.file, load_merged_cells=False)
-        filled = [name for name in book.sheet_names if book.get_sheet_by_name(name).height]
+        book = calamine.CalamineWorkbook.from_path(options.file)
+        sheets = {x: book.get_sheet_by_name(x, load_merged_cells=False) for x in book.sheet_names}
+        filled = [name for name, sheet in sheets.items() if sheet.height]
         wanted = [name for name in filled if options.sheet in (None, name)]
         if len(wanted) != 1:
             raise ValueError(f"the sheets with data are {filled}. Choose one with --sheet")
-        rows = book.get_sheet_by_name(wanted[0]).to_python(skip_empty_area=False)
+        rows = sheets[wanted[0]].to_python(skip_empty_area=False)
     except calamine.CalamineError as error:
         raise ValueError(f"{options.file} cannot be read as a workbook: {error}") from None
 

@@ -89,7 +89,8 @@ def _log_chance_of_upset(winner: Clock, loser: Clock, step: float = STEP, lean: 
         odd[active] += terms.real[:, ::2].sum(axis=1)
         even[active] += terms.real[:, 1::2].sum(axis=1)
         active = active[(np.abs(terms[:, -1]) > NEGLIGIBLE) & ~astray[active]]
-        u = u[-1] + step * np.arange(1, FURTHER_POINTS + 1)
+        further = max(FURTHER_POINTS, 2 * (100 // max(len(active), 1)))  # few urns: fewer rounds
+        u = u[-1] + step * np.arange(1, min(further, 6 * FURTHER_POINTS) + 1)
     # Every other point is the same rule at twice the step, and halving a step squares the error.
     rough = ~astray & (np.abs(odd - even) > COARSE_ERROR * (odd + even))
     total = np.where(rough | astray, 1, odd + even)

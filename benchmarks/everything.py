@@ -1,0 +1,198 @@
+"""Time every function through every interface, on shapes that nothing was tuned on."""
+
+import subprocess
+import sys
+import tempfile
+import warnings
+from functools import partial
+from pathlib import Path
+
+import common
+import networkx as nx
+import numpy as np
+import pandas as pd
+from common import header, row, seconds, target
+from matplotlib.figure import Figure
+from scipy import sparse
+
+import nx_bipartite_rw as brw
+from nx_bipartite_rw.backend_info import FUNCTIONS, NAME
+from nx_bipartite_rw.matrix.methods import METHODS
+from nx_bipartite_rw.matrix.nulls.scoring import NULLS
+
+warnings.filterwarnings("ignore", "no link is significant")
+COMMAND = [sys.executable, "-m", "nx_bipartite_rw"]
+SCALES = 0.01, 1, 10
+
+
+def uniform(rows, columns, edges):
+    return common.skewed(max(int(rows), 4), max(int(columns), 4), int(edges), exponent=0)
+
+
+def weighted(A):
+    A.data = np.random.default_rng(0).integers(1, 9, A.nnz).astype(float)
+    return A
+
+
+def with_hub(scale):
+    A, members = uniform(3000 * scale, 3000 * scale, 6000 * scale), int(250 * scale**0.5)
+    hub = sparse.csr_array((np.arange(A.shape[0]) < members)[:, None].astype(float))
+    return sparse.hstack([A, hub], "csr")
+
+
+# At ten times the scale, each has about ten times the edges in and out, and the paths.
+SHAPES = {
+    "dense": lambda s: (uniform(200 * s**0.5, 60, 6000 * s**0.5), {}),
+    "very sparse": lambda s: (
+        uniform(10_000 * s, 10_000 * s, 15_000 * s),
+        {"label": lambda side, i: 2 * i + (side == "b")},
+    ),
+    "one hub": lambda s: (with_hub(s), {}),
+    "many components": lambda s: (
+        sparse.block_diag([np.ones((4, 3))] * int(1500 * s), "csr"),
+        {"label": lambda *x: x},
+    ),
+    "weighted": lambda s: (weighted(uniform(2000 * s, 2000 * s, 10_000 * s)), {"weighted": True}),
+}
+
+
+def two_mode_calls(A, B, nodes):
+    data, cells = brw.Biadjacency.from_graph(B, nodes), A.tocoo()
+    table, observed = pd.DataFrame({"u": cells.row, "x": cells.col}), nx.path_graph(nodes)
+    for name in FUNCTIONS:
+        yield name, partial(getattr(brw, name), B, nodes)
+        yield f"{name}, backend", partial(getattr(nx.bipartite, name), B, nodes, backend=NAME)
+    for method in METHODS:
+        yield f"project {method}", partial(brw.project, B, nodes, method=method)
+        yield f"matrix.project {method}, top 5", partial(brw.matrix.project, A, method, top_k=5)
+    for null in NULLS:
+        options = {"null": null, "alpha": 0.2, "correction": None} | (
+            {"trials": 10} if null == "fdsm" else {}
+        )
+        yield f"backbone {null}", partial(brw.projection_backbone, data, **options)
+    yield (
+        "backbone, graph in, signed, BPR",
+        partial(brw.projection_backbone, B, nodes, method="bpr", alternative="two-sided"),
+    )
+    yield "projection_significance table", lambda: brw.projection_significance(data).to_pandas()
+    yield "from_graph", partial(brw.Biadjacency.from_graph, B, nodes)
+    yield "from_edgelist", partial(brw.Biadjacency.from_edgelist, table, "u", "x")
+    for call in (
+        brw.project,
+        brw.weighted_projected_graph,
+        brw.projection_table,
+        brw.projection_size,
+    ):
+        yield f"{call.__name__}, Biadjacency", partial(call, data)
+    yield "distributed.project", lambda: brw.distributed.project(data).compute()
+    for method in "bpr", "jaccard":
+        yield f"recommend {method}", partial(brw.recommend, data, method=method)
+        yield (
+            f"evaluate_recommendations {method}",
+            partial(brw.evaluate_recommendations, data, method=method),
+        )
+    yield "evaluate_projection", partial(brw.evaluate_projection, data, observed=observed)
+    yield "compare_projections", partial(brw.compare_projections, data, methods=["probs", "cosine"])
+    yield "ghype_filter, two-mode", partial(brw.ghype_filter, B, nodes=nodes)
+
+
+def one_mode_calls(G):
+    A, blocks = nx.to_scipy_sparse_array(G), {node: at % 5 for at, node in enumerate(G)}
+    covariate = nx.Graph(
+        [(*edge, {"weight": 2}) for edge in [*list(G.edges)[::2], *nx.path_graph(G).edges]][::2]
+    )
+    model, block_model = brw.GHypE(G), brw.fit_block_model(G, blocks)
+    yield "ghype_filter", partial(brw.ghype_filter, G, correction="fdr_bh")
+    yield "ghype_filter, two-sided", partial(brw.ghype_filter, G, alternative="two-sided")
+    yield "ghype_filter, propensity graph", partial(brw.ghype_filter, G, propensity=covariate)
+    yield "ghype_significance table", lambda: brw.ghype_significance(G).to_pandas()
+    yield "matrix.ghype_log_pvalues", partial(brw.matrix.ghype_log_pvalues, A, directed=False)
+    yield "fit_block_model, filter", lambda: brw.fit_block_model(G, blocks).filter()
+    yield "fit_regression", partial(brw.fit_regression, G, {"x": covariate})
+    yield (
+        "likelihood_ratio_test",
+        lambda: brw.likelihood_ratio_test(brw.GHypE(G), brw.fit_block_model(G, blocks)),
+    )
+    yield "sample", model.sample
+    yield "sample, blocks", block_model.sample
+    yield "disparity_filter", partial(brw.disparity_filter, G)
+    yield "network_map", partial(brw.network_map, G)
+    yield (
+        "plot.degree_distributions",
+        lambda: brw.plot.degree_distributions(G, ax=Figure().subplots()),
+    )
+    yield "plot.filter_matrices", lambda: brw.plot.filter_matrices(G, G, ax=Figure().subplots())
+
+
+def command_calls(A, folder):
+    file = Path(folder, "edges.csv")
+    pd.DataFrame({"u": A.tocoo().row, "x": A.tocoo().col}).to_csv(file, index=False)
+    for command in ["project"], ["backbone"], ["filter", "--two-mode"]:
+        line = [*COMMAND, *command, file, "-o", Path(folder, "out.csv")]
+        yield (
+            f"command {command[0]}",
+            partial(subprocess.run, line, check=True, capture_output=True),
+        )
+
+
+def functions(_):
+    """The worst shape for each call. The yardstick is copying the input graph in NetworkX."""
+    found = []
+    for shape, make in SHAPES.items():
+        for scale in SCALES:
+            A, labelling = make(scale)
+            B, nodes = common.as_graph(A := sparse.csr_array(A), **labelling)
+            G = brw.weighted_projected_graph(B, nodes)
+            yardstick = seconds(B.copy, 1) + seconds(G.copy, 1)
+            with tempfile.TemporaryDirectory() as folder:
+                commands = command_calls(A, folder) if shape == "weighted" else ()
+                for name, call in *two_mode_calls(A, B, nodes), *one_mode_calls(G), *commands:
+                    try:
+                        taken = seconds(call, 2, 0.25, collect=False)
+                    except ValueError:  # such as a covariate that a tiny graph cannot fit
+                        taken = np.nan
+                    found.append((name, shape, scale, taken, taken / yardstick))
+    table = pd.DataFrame(found, columns=["call", "shape", "scale", "seconds", "copies"])
+    wide = table.pivot(index=["call", "shape"], columns="scale")
+    wide["growth"] = wide["seconds", 10] / wide["seconds", 1]
+    header(
+        "call", "worst shape", "tiny ms", "usual ms", "10× ms", "growth", "10× over the yardstick"
+    )
+    ranked = wide.sort_values(("copies", 10), ascending=False).groupby("call").head(1)
+    for (name, shape), x in ranked.iterrows():
+        row(name, shape, *(1000 * x["seconds"]), x["growth"].item(), x["copies", 10])
+    print("\nSteepest growth among calls that take over 0.2 s:")
+    for (name, shape), x in (
+        wide[wide["seconds", 10] > 0.2].sort_values("growth").tail(5).iterrows()
+    ):
+        print(f"- {name}, {shape}: {x['growth'].item():.0f}×")
+
+
+def files(folder):
+    """The command line as a whole process"""
+
+    def process(*line):
+        return seconds(partial(subprocess.run, line, check=True, capture_output=True), 3)
+
+    target("--help, seconds", process(*COMMAND, "--help"), at_most=0.3)
+    if folder is None:
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        out, trips = Path(scratch, "out.csv"), folder / "walmart_trips.csv.gz"
+        taken = process(*COMMAND, "project", folder / "gowalla.csv.gz", "--top-k", "10", "-o", out)
+        target("gowalla to a top-10 BPR file, seconds", taken, at_most=5)
+        ours = process(
+            *COMMAND, "project", trips, "--onto", "product", "--method", "count", "-o", out
+        )
+        peer = f"""
+import networkx as nx, pandas as pd
+table = pd.read_csv({str(trips)!r})
+B = nx.Graph(zip(table["product"].tolist(), (-1 - table["trip"]).tolist()))
+P = nx.bipartite.weighted_projected_graph(B, table["product"].unique().tolist())
+nx.to_pandas_edgelist(P).to_csv({str(out)!r}, index=False)"""
+        theirs = process(sys.executable, "-c", peer)
+        target(f"walmart, gain on pandas and NetworkX ({theirs:.0f} s)", theirs / ours, at_least=10)
+
+
+if __name__ == "__main__":
+    common.arguments(__doc__, [functions, files])
