@@ -1,9 +1,9 @@
 """The configuration model conditioned on both degrees: fdsm without sampling.
 
 A column with sum t among n rows holds neither of u and v, one of them or both with weights
-(n − t − 1) / (n − t), y and y² (t − 1) / t. The two fractions account for its fixed sum, and are
-exact when all rows have one degree. The tail of the shared count, given k_u and k_v, is then
-Skovgaard's double saddlepoint approximation with a continuity correction.
+(n − t − 1) / (n − t), y and y² (t − 1) / t. The two fractions account for its fixed sum. They are
+exact when all rows have one degree, and are adjusted when not. The tail of the shared count, given
+k_u and k_v, is then Skovgaard's double saddlepoint approximation with a continuity correction.
 """
 
 from collections.abc import Callable
@@ -30,12 +30,24 @@ class Minimum(NamedTuple):
     determinant: Array
 
 
+def _column_weights(layer: Layer) -> Array:
+    """Three rows: the weight of holding neither of two rows, a given one, and both."""
+    t, logits = layer.sums, layer.log_x[:, None] + layer.log_y
+    p, variance = expit(logits), expit(logits) * expit(-logits)
+    by_row, by_column = variance @ layer.repeats, layer.sizes @ variance
+    # Fixing a row's sum spreads its log odds, by Hájek's first-order term. Undo that in advance.
+    spread = (p - ((p * variance) @ layer.repeats / by_row)[:, None]) / by_row[:, None]
+    y = np.exp(layer.log_y - layer.sizes @ (variance * spread) / by_column)
+    # Unequal rows leave a column less freedom than equal ones, so its fixed sum binds more.
+    binding = t * (1 - t / layer.rows) / by_column
+    return np.array([(1 - 1 / (layer.rows - t)) ** binding, y, y * y * (1 - 1 / t) ** binding])
+
+
 class Columns:
     """The cumulant function of how many columns hold exactly one of two rows, and both."""
 
     def __init__(self, layer: Layer) -> None:
-        t, y, self.repeats = layer.sums, np.exp(layer.log_y), layer.repeats.astype(float)
-        self.weights = np.array([1 - 1 / (layer.rows - t), y, y * y * (1 - 1 / t)])
+        self.weights, self.repeats = _column_weights(layer), layer.repeats.astype(float)
         _, one, both = self.weights
         self._first = (self.repeats * np.array([one, both])).T
         self._second = (self.repeats * np.array([one * one, one * both, both * both])).T

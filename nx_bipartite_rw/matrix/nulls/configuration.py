@@ -20,6 +20,7 @@ class Layer(NamedTuple):
     first: int  # its first class
     rows: int
     held: int  # columns that all its rows hold
+    sizes: Array  # of each class
     degrees: Array  # of each class, in the free columns
     sums: Array  # of each kind of free column, over these rows
     repeats: Array  # of each kind of free column
@@ -45,7 +46,14 @@ class ConfigurationModel:
             margins = self.degrees[start:stop] - held, sums[free] - above[start], repeats[free]
             rows = int(above[stop] - above[start])
             self.layers.append(
-                Layer(start, rows, held, *margins, *_fit(sizes[start:stop], *margins))
+                Layer(
+                    start,
+                    rows,
+                    held,
+                    sizes[start:stop],
+                    *margins,
+                    *_fit(sizes[start:stop], *margins),
+                )
             )
 
     def free_layers(self, v: Array) -> Iterator[tuple[Layer, Array]]:
