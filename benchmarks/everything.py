@@ -1,5 +1,6 @@
 """Time every function through every interface, on shapes that nothing was tuned on."""
 
+import gc
 import subprocess
 import sys
 import tempfile
@@ -144,17 +145,18 @@ def functions(_):
             B, nodes = common.as_graph(A := sparse.csr_array(A), **labelling)
             G = brw.weighted_projected_graph(B, nodes)
             yardstick = seconds(B.copy, 1) + seconds(G.copy, 1)
+            gc.freeze()  # or collections of the inputs would land on whichever call is running
             with tempfile.TemporaryDirectory() as folder:
                 commands = command_calls(A, folder) if shape == "weighted" else ()
                 for name, call in *two_mode_calls(A, B, nodes), *one_mode_calls(G), *commands:
                     try:
-                        taken = seconds(call, 2, 0.25, collect=False)
+                        taken = seconds(call, 3, 0.5)
                     except ValueError:  # such as a covariate that a tiny graph cannot fit
                         taken = np.nan
                     found.append((name, shape, scale, taken, taken / yardstick))
     table = pd.DataFrame(found, columns=["call", "shape", "scale", "seconds", "copies"])
     wide = table.pivot(index=["call", "shape"], columns="scale")
-    wide["growth"] = wide["seconds", 10] / wide["seconds", 1]
+    wide["growth", 10] = wide["seconds", 10] / wide["seconds", 1]
     header(
         "call", "worst shape", "tiny ms", "usual ms", "10× ms", "growth", "10× over the yardstick"
     )
@@ -163,7 +165,7 @@ def functions(_):
         row(name, shape, *(1000 * x["seconds"]), x["growth"].item(), x["copies", 10])
     print("\nSteepest growth among calls that take over 0.2 s:")
     for (name, shape), x in (
-        wide[wide["seconds", 10] > 0.2].sort_values("growth").tail(5).iterrows()
+        wide[wide["seconds", 10] > 0.2].sort_values(("growth", 10)).tail(5).iterrows()
     ):
         print(f"- {name}, {shape}: {x['growth'].item():.0f}×")
 

@@ -193,6 +193,20 @@ def test_tails_are_monotone_and_complementary_on_awkward_matrices(model):
         np.testing.assert_allclose(law.mean(*ends), above[:, 1:].sum(axis=1), atol=0.25)
 
 
+def test_conditional_converges_when_few_rows_are_nearly_nested():
+    patterns = {(1, 0, 0): 37, (0, 1, 0): 1, (1, 1, 0): 300, (1, 0, 1): 1}
+    A = np.repeat(list(patterns), list(patterns.values()), axis=0).T
+    assert (table(A, alternative="two-sided")["p_value"] > 0.01).all()
+
+
+def test_a_nested_matrix_with_one_flaw_does_not_overflow():
+    A = np.tri(150).repeat(10, axis=1)
+    A[0, -1], A[-1, 0] = 1, 0
+    assert np.isfinite(table(A, alternative="two-sided")["log_p_value"]).all()
+    with pytest.raises(ValueError, match="nearly nested"):
+        table(A, "sdsm")
+
+
 def test_conditional_far_below_the_double_range():
     """With equal degrees on each side the overlap is hypergeometric."""
     A = np.kron(np.eye(4), np.ones((2, 900)))

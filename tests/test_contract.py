@@ -150,6 +150,7 @@ def numbers_in(result):
         yield result
 
 
+@pytest.mark.usefixtures("both_paths")
 @pytest.mark.parametrize("call", CALLS)
 def test_odd_input_gives_finite_numbers_or_a_clear_error(call):
     for case, (B, nodes) in CASES.items():

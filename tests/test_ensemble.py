@@ -43,6 +43,15 @@ def test_the_loop_free_urn_expects_the_observed_degrees(G):
     assert all(0 < p <= 1 for p in weights(brw.ghype_filter(G, 1), "p_value").values())
 
 
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("edges", [[(0, 1, 638)], [(0, 1, 81), (0, 2, 1)]])
+def test_pairs_without_balls_are_not_significantly_absent(kind, edges):
+    G = nx.empty_graph(4, kind)
+    G.add_weighted_edges_from(edges)
+    table = brw.ghype_significance(G, alternative="two-sided").to_pandas()
+    assert (table["p_value"][table["weight"] == 0] == 1).all()
+
+
 def test_the_published_undirected_urn_counts_a_loop_twice():
     G = random_counts(0, loops=True)
     k, m = dict(G.degree(weight="weight")), int(G.size(weight="weight"))

@@ -104,7 +104,11 @@ def find_table(sheet: Sheet, options: Namespace) -> Table:
     if not filled.any():
         raise ValueError(f"{options.file} has no rows")
     rows, used = filled.any(axis=0), filled.any(axis=1)
-    columns = [column.filter(rows) for column, wanted in zip(columns, used, strict=True) if wanted]
+    columns = [
+        column.take(np.flatnonzero(rows))
+        for column, wanted in zip(columns, used, strict=True)
+        if wanted
+    ]
     filled = filled[used][:, rows]
     top = 0 if options.skip is not None else _title_rows(columns, filled, options)
     columns, filled = [column[top:] for column in columns], filled[:, top:]

@@ -50,8 +50,8 @@ def _hypergeometric(count: Array, marked: Array, others: Array, draws: Array) ->
     # The four cells of the 2 × 2 table. A step away from the mean lowers one diagonal.
     drawn, left = draws - x, marked - x
     untouched = others - drawn
-    log_first = log_product(drawn, np.ones(1), x) - log_product(others, left + 1, x)
-    log_first -= log_product(left, untouched + 1, drawn)
+    log_first = log_product(drawn, np.ones(1), x) - log_product(others, marked - (x - 1), x)
+    log_first -= log_product(left, others - (drawn - 1), drawn)
     cells = np.where(upward, (left, drawn, x, untouched), (x, untouched, left, drawn))
 
     total, term = np.ones(len(x)), np.ones(len(x))

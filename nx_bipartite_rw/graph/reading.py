@@ -119,7 +119,7 @@ def check_graph(name: str, G: object) -> None:
 def listed_nodes(G: nx.Graph, nodes: Iterable[Hashable], name: str = "nodes") -> list[Hashable]:
     """``nodes`` without repeats. A set has no order of its own, so it takes the graph's."""
     known = node_attributes(G)
-    listed = list(dict.fromkeys(nodes))
+    listed = list(dict.fromkeys(nodes.tolist() if isinstance(nodes, np.ndarray) else nodes))
     for node in listed:
         if node not in known:
             raise nx.NodeNotFound(f"{node!r} is in {name} but not in the graph. Leave it out")

@@ -29,7 +29,8 @@ class FusedScorer:
         self._index_type = right.indices.dtype
         self._columns = right.shape[1]
         sources = np.zeros((2, left.shape[0]))
-        sources[: len(product.sources)] = np.reshape(product.sources, (-1, left.shape[0]))
+        for row, values in zip(sources, product.sources, strict=False):
+            row[:] = values
         right_data = np.empty(0) if (right.data == 1).all() else right.data
         shortlists = product.ranking is not None and 0 < pruning.top_k <= LANES
         ranking = np.empty(0) if product.ranking is None else product.ranking

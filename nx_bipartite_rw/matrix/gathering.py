@@ -13,7 +13,7 @@ from .engine import Engine
 from .sparse import Rows
 
 MATRIX_BYTES_PER_ENTRY = 12
-SAMPLED_ROWS = 512
+SAMPLED_ROWS, SAMPLED_PATHS = (128, 512), 5e7
 # A sample that alone decides on a refusal is wrong with a probability below exp(−CERTAINTY).
 CERTAINTY = 28
 # Memory up to this many entries is reserved at once; untouched pages cost nothing.
@@ -101,10 +101,11 @@ def _sampled_size(engine: Engine) -> tuple[float, float]:
     """A Bernstein lower bound and an estimate of the size, from rows drawn by their own bound."""
     bounds = engine.row_bounds()
     total = float(bounds.sum())
-    rows = np.random.default_rng(0).choice(len(bounds), SAMPLED_ROWS, p=bounds / total)
+    count = int(np.clip(SAMPLED_PATHS / max(engine.paths.max(), bounds.max()), *SAMPLED_ROWS))
+    rows = np.random.default_rng(0).choice(len(bounds), count, p=bounds / total)
     filled = sum(
         float((np.diff(engine.score(part).indptr) / bounds[part]).sum())
         for part in engine.split(rows)
     )
     surely_filled = filled - math.sqrt(2 * filled * CERTAINTY) - CERTAINTY
-    return total * surely_filled / SAMPLED_ROWS, total * filled / SAMPLED_ROWS
+    return total * surely_filled / count, total * filled / count

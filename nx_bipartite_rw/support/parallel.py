@@ -43,13 +43,13 @@ def _on_threads(
 ) -> Iterator[Result]:
     waiting = iter(tasks)
     pool = ThreadPoolExecutor(threads)
+    running: deque[Future[Result]] = deque()
     try:
-        running: deque[Future[Result]] = deque(
-            pool.submit(function, task) for task in islice(waiting, 2 * threads)
-        )
+        running.extend(pool.submit(function, task) for task in islice(waiting, 2 * threads))
         while running:
-            result = running.popleft().result()
+            result = running[0].result()
+            running.popleft()
             running.extend(pool.submit(function, task) for task in islice(waiting, 1))
             yield result
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=not running, cancel_futures=True)

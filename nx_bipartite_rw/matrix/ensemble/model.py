@@ -110,7 +110,9 @@ class Ensemble:
         u, v, observed = edges
         balls = self.urn.balls(u, v)
         marked = np.maximum(balls, observed)
-        others = np.maximum(self.urn.total - marked, 0) * (self.urn.stocked_pairs > 1)
+        others = np.maximum(self.urn.total - marked, 0)
+        if self.urn.stocked_pairs == 1:
+            others[balls > 0] = 0  # not whatever rounding left
         counts = observed if inclusive else observed + 1
         if self.is_equal:
             law = partial(urn_split, odds=1.0, draws=self.draws)

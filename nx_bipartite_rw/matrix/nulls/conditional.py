@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, log_ndtr, xlogy
+from scipy.special import expit, log_ndtr, logsumexp, softmax, xlog1py, xlogy
 
 from ...distributions.tails import Split
 from ...support.arrays import distinct_keys, distinct_rows, slices
@@ -30,42 +30,54 @@ class Minimum(NamedTuple):
     determinant: Array
 
 
-def _column_weights(layer: Layer) -> Array:
-    """Three rows: the weight of holding neither of two rows, a given one, and both."""
+def _log_weights(layer: Layer) -> Array:
+    """Three rows: the log weight of holding neither of two rows, a given one, and both."""
     t, logits = layer.sums, layer.log_x[:, None] + layer.log_y
     p, variance = expit(logits), expit(logits) * expit(-logits)
     by_row, by_column = variance @ layer.repeats, layer.sizes @ variance
     # Fixing a row's sum spreads its log odds, by Hájek's first-order term. Undo that in advance.
-    spread = (p - ((p * variance) @ layer.repeats / by_row)[:, None]) / by_row[:, None]
-    y = np.exp(layer.log_y - layer.sizes @ (variance * spread) / by_column)
+    centre = (p * variance) @ layer.repeats / by_row
+    spread = (p - centre[:, None]) / np.maximum(by_row, 0.5)[:, None]
+    log_y = layer.log_y - layer.sizes @ (variance * spread) / by_column
     # Unequal rows leave a column less freedom than equal ones, so its fixed sum binds more.
-    binding = t * (1 - t / layer.rows) / by_column
-    return np.array([(1 - 1 / (layer.rows - t)) ** binding, y, y * y * (1 - 1 / t) ** binding])
+    binding = t * (1 - t / layer.rows) / np.maximum(by_column, 0.5)
+    neither, both = xlog1py(binding, -1 / np.array([layer.rows - t, t]))
+    return np.array([neither, log_y, 2 * log_y + both])
 
 
 class Columns:
     """The cumulant function of how many columns hold exactly one of two rows, and both."""
 
     def __init__(self, layer: Layer) -> None:
-        self.weights, self.repeats = _column_weights(layer), layer.repeats.astype(float)
-        _, one, both = self.weights
-        self._first = (self.repeats * np.array([one, both])).T
-        self._second = (self.repeats * np.array([one * one, one * both, both * both])).T
-
-    def _totals(self, log_one: Array, log_both: Array) -> Array:
-        totals: Array = np.exp([np.zeros(len(log_one)), log_one, log_both]).T @ self.weights
-        return totals
+        self.log_weights, self.repeats = _log_weights(layer), layer.repeats.astype(float)
+        # Plain weights turn all sums into matrix products, but overflow on nearly nested data.
+        self._plain = np.abs(layer.log_y).max() < 20
+        if self._plain:
+            _, one, both = self._weights = np.exp(self.log_weights)
+            self._first = (self.repeats * np.array([one, both])).T
+            self._second = (self.repeats * np.array([one * one, one * both, both * both])).T
 
     def value(self, log_one: Array, log_both: Array) -> Array:
-        value: Array = np.log(self._totals(log_one, log_both)) @ self.repeats
+        logs = np.array([np.zeros(len(log_one)), log_one, log_both])
+        if self._plain:
+            totals = np.log(np.exp(logs).T @ self._weights)
+        else:
+            totals = logsumexp(logs[:, :, None] + self.log_weights[:, None], axis=0)
+        value: Array = totals @ self.repeats
         return value
 
     def moments(self, log_one: Array, log_both: Array) -> tuple[Array, ...]:
         """The two means, then the variance of the first, the covariance and that of the second."""
-        a, b, inverse = np.exp(log_one), np.exp(log_both), 1 / self._totals(log_one, log_both)
-        one, both = (inverse @ self._first).T * [a, b]
-        inverse *= inverse
-        squares = (inverse @ self._second).T * [a * a, a * b, b * b]
+        logs = np.array([np.zeros(len(log_one)), log_one, log_both])
+        if self._plain:
+            _, a, b = factors = np.exp(logs)
+            inverse = 1 / (factors.T @ self._weights)
+            one, both = (inverse @ self._first).T * [a, b]
+            inverse *= inverse
+            squares = (inverse @ self._second).T * [a * a, a * b, b * b]
+        else:
+            _, a, b = softmax(logs[:, :, None] + self.log_weights[:, None], axis=0)
+            one, both, *squares = np.array([a, b, a * a, a * b, b * b]) @ self.repeats
         return one, both, one - squares[0], -squares[1], both - squares[2]
 
     def given_degrees(self, k_u: Array, k_v: Array, start: Array) -> tuple[Minimum, Array]:
@@ -103,9 +115,12 @@ def _newton(derivatives: Callable[..., tuple[Array, ...]], start: Array) -> tupl
     while len(active):
         g1, g2, h11, h12, h22 = derivatives(active, *point[:, active])
         determinant[active] = h11 * h22 - h12 * h12
-        step = np.array([h12 * g2 - h22 * g1, h12 * g1 - h11 * g2]) / determinant[active]
+        # Far from the minimum the function can be flat, and its curvature all rounding error.
+        ridge = 1e-6 * (np.abs(g1) + np.abs(g2))
+        h11, h22 = h11 + ridge, h22 + ridge
+        step = np.array([h12 * g2 - h22 * g1, h12 * g1 - h11 * g2]) / (h11 * h22 - h12 * h12)
         size = np.abs(step).sum(axis=0) + 1e-300
-        point[:, active] += step * (np.log1p(size) / size)  # sure to go downhill
+        point[:, active] += step * (np.minimum(np.log1p(size), 3) / size)  # sure to go downhill
         active = active[size > 1e-7]
     return point, determinant
 

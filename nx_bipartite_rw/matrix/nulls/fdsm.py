@@ -1,6 +1,7 @@
 """The fixed degree sequence model: Monte Carlo over curveball shuffles."""
 
 from collections.abc import Iterator
+from threading import Event
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -36,21 +37,32 @@ def sample_tails(
     seeds = np.random.default_rng(seed).integers(2**63, size=len(parts))
     tasks = [(part.stop - part.start, own) for part, own in zip(parts, seeds, strict=True)]
     total = np.zeros((3, len(pairs.weights)))
-    for tally in ordered_map(
-        lambda task: _tally(A, pairs, chains, *task), tasks, workers=workers, progress=progress
-    ):
-        total += tally
+    stopped = Event()  # a chain is long, and must not run on after Ctrl-C
+    try:
+        for tally in ordered_map(
+            lambda task: _tally(A, pairs, chains, *task, stopped),
+            tasks,
+            workers=workers,
+            progress=progress,
+        ):
+            total += tally
+    finally:
+        stopped.set()
     at_least, at_most = np.log((total[:2] + 1) / (trials + 1))
     return at_least, at_most, total[2] / trials
 
 
-def _tally(A: csr_array, pairs: Edges, chains: int, trials: int, seed: int) -> Array:
+def _tally(
+    A: csr_array, pairs: Edges, chains: int, trials: int, seed: int, stopped: Event
+) -> Array:
     rows, columns = A.shape
     sources = (rows * np.arange(chains)[:, None] + pairs.sources).ravel()
     targets = np.tile(pairs.targets, chains)
     tally = np.zeros((3, len(pairs.weights)))
     stream = shuffles(A, chains, np.random.default_rng(seed))
     for part in slices(trials, chains):
+        if stopped.is_set():
+            break
         cells = next(stream)
         left = cells.to_csr((chains * rows, chains * columns))
         right = left.T.tocsr()

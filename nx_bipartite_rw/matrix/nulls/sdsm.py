@@ -19,6 +19,7 @@ from ...support.types import Array
 from .configuration import ConfigurationModel, Layer
 
 CELLS_AT_ONCE = 1 << 17
+WIDEST_LOG_ODDS = 300
 
 
 class StochasticDegrees(ConfigurationModel):
@@ -34,6 +35,11 @@ class StochasticDegrees(ConfigurationModel):
     def split(self, count: Array, u: Array, v: Array) -> Split:
         result, mean = Split.certain(count <= self.degrees[v]), self.mean(u, v)
         for layer, at in self.free_layers(v):
+            if np.abs(layer.log_y).max() + np.abs(layer.log_x).max() > WIDEST_LOG_ODDS:
+                raise ValueError(
+                    "the graph is so nearly nested that sdsm's odds leave double precision. Use "
+                    "null='conditional'"
+                )
             lengths = table_length(count[at] - layer.held, mean[at] - layer.held)
             within = u[at] >= layer.first
             for chosen, tables_of in (within, _tables_within), (~within, _tables_across):
