@@ -61,7 +61,7 @@ def exactness(folder):
 
 
 def agreement(folder):
-    """conditional's p over fdsm's, where 20,000 trials give 0.002 to 0.2"""
+    """conditional's p over fdsm's, where 10,000 trials give 0.002 to 0.2"""
     rng, davis = np.random.default_rng(0), nx.davis_southern_women_graph()
     matrices = {
         "Davis": brw.Biadjacency.from_graph(davis, davis.graph["top"]).matrix,
@@ -70,15 +70,17 @@ def agreement(folder):
         "sparse, 200 × 300 at 5%": rng.random((200, 300)) < 0.05,
         "dense, 60 × 80 at 90%": rng.random((60, 80)) < 0.9,
         "skewed, 150 × 200": common.skewed(150, 200, 3000, exponent=0.8),
+        "extremely skewed, 100 × 100": common.skewed(100, 100, 3000, exponent=2),
         "very skewed, 150 × 200": common.skewed(150, 200, 3000, exponent=1.3),
         "few rows, 5 × 300": rng.random((5, 300)) < np.linspace(0.1, 0.8, 5)[:, None],
+        "few rows, 10 × 300": rng.random((10, 300)) < np.linspace(0.1, 0.8, 10)[:, None],
         "few columns, 150 × 8": rng.random((150, 8)) < np.linspace(0.1, 0.8, 8),
         "pollinators": common.two_mode(folder, "pollinators").matrix,
     }
     header("matrix", "tail", "pairs", "5%", "median", "95%", "within 1.5×, %")
     for name, A in matrices.items():
         for alternative in "greater", "less":
-            sampled = table(A, null="fdsm", trials=20_000, seed=0, alternative=alternative).p_value
+            sampled = table(A, null="fdsm", trials=10_000, seed=0, alternative=alternative).p_value
             ratios = (table(A, alternative=alternative).p_value / sampled)[
                 sampled.between(0.002, 0.2)
             ]

@@ -49,7 +49,7 @@ def graphs(folder):
     """Graph in, graph out: times faster than NetworkX, and the weighted function in seconds"""
     header("data", "edges", "weighted", "plain", "collaboration", "overlap", "BPR", "NetworkX s",
            "ours s", "dicts only s")  # fmt: skip
-    gains, over_floor = [], []
+    gains, over_floor, ceilings = [], [], []
     for name, A in matrices(folder).items():
         B, nodes = common.as_graph(A)
         upper = sparse.triu(A @ A.T, 1, "csr").sorted_indices()
@@ -62,7 +62,8 @@ def graphs(folder):
         gains.append(np.array([*theirs, theirs[0]]) / ours)
         over_floor.append(ours / floor)
         row(name, upper.nnz, *gains[-1], theirs[0], ours[0], floor)
-    print()
+        ceilings.append(theirs[1] / floor)
+    print(f"\n- NetworkX's projected_graph over the floor: {geometric_mean(ceilings):.3g}")
     for column, function in enumerate([*BUILT_IN, "bpr_projected_graph"]):
         gain = geometric_mean(np.array(gains)[:, column])
         target(f"{function} against NetworkX", gain, at_least=20 if column else 25)

@@ -5,6 +5,7 @@ import tempfile
 from functools import partial
 
 import common
+import distributed
 import numpy as np
 import similaripy
 from common import geometric_mean, header, row, seconds, target
@@ -92,6 +93,25 @@ print(A.nnz, (A.sum(axis=0) ** 2).sum(), seconds(lambda: brw.matrix.project(A, t
     target("GB", peak, at_most=2)
 
 
+def cluster(folder):
+    """BPR with top_k=10 to Parquet on two Dask worker processes"""
+    header("edges", "paths", "seconds", "s per 1e10 paths")
+    A = common.skewed(200_000, 200_000, 2_000_000, exponent=0.75)
+    paths = (A.sum(axis=0) ** 2).sum()
+    with (
+        distributed.Client(n_workers=2, threads_per_worker=1, dashboard_address=None),
+        tempfile.TemporaryDirectory() as out,
+    ):
+        taken = seconds(
+            lambda: brw.distributed.project(brw.Biadjacency(A), top_k=10, npartitions=8).to_parquet(
+                out
+            ),
+            2,
+            60,
+        )
+    row(A.nnz, f"{paths:.2g}", taken, taken / paths * 1e10)
+
+
 def refusal(folder):
     """A hub of 100,000 members, unpruned, under a 4 GB cap"""
     for call in "bpr_projected_graph(*hub)", "weighted_projected_graph(*hub)", "matrix.project(A)":
@@ -110,4 +130,4 @@ except MemoryError as error:
 
 
 if __name__ == "__main__":
-    common.arguments(__doc__, [top_ten, compilation, scale, refusal])
+    common.arguments(__doc__, [top_ten, compilation, scale, cluster, refusal])

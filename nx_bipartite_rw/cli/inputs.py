@@ -17,7 +17,6 @@ from ..support.types import Array
 from .files import read_sheet
 from .table import Table, find_table
 
-
 TOTAL = re.compile(r"total|\bsum|^all$|gesamt", re.IGNORECASE)
 
 
