@@ -160,7 +160,8 @@ def scale(folder):
         for nodes in 100_000, 1_000_000:
             code = f"""
 A, blocks = counted({nodes}, {10 * nodes}), np.arange({nodes}) % {blocks} if {blocks} else None
-print(A.nnz // 2, seconds(lambda: brw.matrix.ghype_log_pvalues(A, directed=False, blocks=blocks), 1))"""
+score = lambda: brw.matrix.ghype_log_pvalues(A, directed=False, blocks=blocks)
+print(A.nnz // 2, seconds(score, 1))"""
             row(nodes, blocks, *common.in_fresh_process(code))
 
 

@@ -19,7 +19,14 @@ from nx_bipartite_rw.matrix.engine import Engine
 from nx_bipartite_rw.matrix.methods import METHODS
 from nx_bipartite_rw.matrix.nulls.scoring import NULLS
 
-CLEAN = 'person,film,weight\n007,Up,1.5\n7,Up,2\n7,"Yes, No",3\nNA,"Yes, No",1\nZoë 李,#tag,4\n007,#tag,1\n'
+CLEAN = """person,film,weight
+007,Up,1.5
+7,Up,2
+7,"Yes, No",3
+NA,"Yes, No",1
+Zoë 李,#tag,4
+007,#tag,1
+"""
 DOT = [["007", "7", "3"], ["007", "Zoë 李", "4"], ["7", "NA", "3"]]
 SEMICOLONS = CLEAN.replace(", ", "~").replace(",", ";").replace("~", ", ")
 COMMAND = [sys.executable, "-m", "nx_bipartite_rw"]

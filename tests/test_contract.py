@@ -206,10 +206,12 @@ B = nx.davis_southern_women_graph()
 women = set(B.graph["top"])
 P = brw.project(B, women, method="count", top_k=2)
 blocks = {u: u[0] for u in P}
-graphs = [P, brw.network_map(P), brw.fit_block_model(P, blocks).sample(0), brw.ghype_filter(B, 1, nodes=women),
+graphs = [P, brw.network_map(P), brw.fit_block_model(P, blocks).sample(0),
+          brw.ghype_filter(B, 1, nodes=women),
           brw.projection_backbone(B, women, null="fdsm", alpha=1, trials=50, seed=0),
           brw.collaboration_weighted_projected_graph(B, B.graph["top"][:9])]
-print([list(G.edges(data=True)) for G in graphs], brw.recommend(B, women), brw.compare_projections(B, women, seed=0))
+print([list(G.edges(data=True)) for G in graphs], brw.recommend(B, women))
+print(brw.compare_projections(B, women, seed=0))
 """
     environments = [os.environ | {"PYTHONHASHSEED": seed} for seed in "12"]
     first, second = (

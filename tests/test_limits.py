@@ -152,7 +152,7 @@ print(brw.matrix.project(np.ones((3, 2)), "count").sum())"""
 
 def test_the_core_needs_no_extra_and_names_the_one_that_is_missing():
     code = """
-sys.modules.update(dict.fromkeys(["numba", "pandas", "matplotlib", "tqdm", "dask", "pyarrow", "duckdb"]))
+sys.modules.update(dict.fromkeys("numba pandas matplotlib tqdm dask pyarrow duckdb".split()))
 import networkx as nx
 from nx_bipartite_rw.cli import main
 sys.stderr = sys.stdout

@@ -91,6 +91,7 @@ def test_bad_options_are_named(options, error, message):
 def test_every_sparse_format(kind, form):
     A = kind(np.array([[2, 0, 1], [3, 0, 1]])).asformat(form)
     assert brw.matrix.project(A, "dot")[0, 1] == 7
+    assert brw.matrix.project(A, "dot", weight=None)[0, 1] == 2
 
 
 def test_an_untidy_matrix_is_read_right_and_left_alone():

@@ -31,6 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             OSError,
             ImportError,
             MemoryError,
+            RuntimeError,  # how DuckDB reports Ctrl-C
             NetworkXException,
         ) as error:
             return _say(f"error: {error}", status=1)

@@ -97,16 +97,13 @@ def _edge_list(table: Table, options: Namespace) -> Cells:
     ):
         raise ValueError("this looks like a matrix. Pass --incidence, or name the two id columns")
 
-    if (
-        weight is None
-        and not options.no_weight
-        and (options.command == "filter" or not table.has_header)
-    ):
-        if candidates := [table.names[at] for at in free if at in numeric]:
-            raise ValueError(
-                f"the column(s) {candidates} hold numbers. If one has the weights, name it with "
-                "--weight; to count each row once, pass --no-weight"
-            )
+    candidates = [table.names[at] for at in free if at in numeric]
+    must_ask = options.command == "filter" or not table.has_header
+    if must_ask and candidates and weight is None and not options.no_weight:
+        raise ValueError(
+            f"the column(s) {candidates} hold numbers. If one has the weights, name it with "
+            "--weight; to count each row once, pass --no-weight"
+        )
     (sources, rows), (targets, columns) = _encode(table.ids(first)), _encode(table.ids(second))
     weights = np.ones(len(table)) if weight is None else table.numbers([weight])
     weighed = "no weight column" if weight is None else f"weights {table.names[weight]!r}"

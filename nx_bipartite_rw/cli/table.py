@@ -165,7 +165,7 @@ def _title_rows(columns: list[Any], filled: Array, options: Namespace) -> int:
 
 def _has_header(columns: list[Any], first: list[str], options: Namespace) -> bool:
     named = [name for name in (options.first, options.second, options.weight) if name]
-    if options.incidence or any(not name.isdecimal() for name in named):
+    if options.incidence or any(not x.isdecimal() or int(x) > len(first) for x in named):
         return True
     doubt = f"the first row, {first[:4]}, could be"
     if "weight" in map(str.casefold, first[2:]):

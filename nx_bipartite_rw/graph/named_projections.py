@@ -141,7 +141,7 @@ def jaccard_projected_graph(
     """Project by the Jaccard index of the sets of neighbours.
 
     w(u, v) = ``|N(u) ∩ N(v)| / |N(u) ∪ N(v)|``. An edge of weight 0 is no edge, and other weights
-    make no difference.
+    make no difference. To read no weights at all, call :func:`project` with ``weight=None``.
 
     This is a baseline of Yildirim and Coscia (2014). Time grows with the two-step paths.
     :func:`project` describes the options.

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..support.checks import check_number, check_whole
+from ..support.checks import check_choice, check_number, check_whole
 from ..support.parallel import thread_count
 from ..support.types import Array
 from .engine import Engine
 from .gathering import MATRIX_BYTES_PER_ENTRY, count_entries, gather
 from .methods import METHODS, method_named
 from .pruning import Pruning
-from .sparse import Edges, Rows, clean_matrix
+from .sparse import Edges, Rows, binary, clean_matrix
 
 # Counting edges exactly is cheap up to this many two-step paths.
 CHEAP_PATHS = 5e8
@@ -128,7 +128,9 @@ def chosen_once(chosen: Edges, weakest: Array) -> Edges:
     return Edges(np.minimum(u, v), np.maximum(u, v), weights).take((u <= v) | ~mutual)
 
 
-def project(A: Any, method: str = "bpr", **options: Any) -> csr_array:
+def project(
+    A: Any, method: str = "bpr", *, weight: str | None = "weight", **options: Any
+) -> csr_array:
     """Project the rows of a matrix onto each other.
 
     Cell (u, v) of the result is the weight of the edge u → v. Time grows with the two-step paths
@@ -140,6 +142,8 @@ def project(A: Any, method: str = "bpr", **options: Any) -> csr_array:
         Weights, none negative. It is never changed.
     method : str
         As in :func:`nx_bipartite_rw.project`, which has the formulas and sources.
+    weight : "weight" or None
+        None reads every entry as 1.
     **options
         ``threshold``, ``top_k``, ``min_shared``, ``self_loops``, ``all_pairs``, ``lam``,
         ``workers`` and ``progress``, as there. ``top_k`` gives each row its own k entries, so
@@ -158,5 +162,7 @@ def project(A: Any, method: str = "bpr", **options: Any) -> csr_array:
            [2., 0., 1.],
            [0., 1., 0.]])
     """
-    job = Projection(clean_matrix(A), method, as_edges=False, **options)
+    check_choice("weight", weight, ["weight", None])
+    A = clean_matrix(A)
+    job = Projection(A if weight else binary(A), method, as_edges=False, **options)
     return job.rows().to_csr(job.size)
