@@ -20,8 +20,13 @@ GHYPERNET_SECONDS = {"3,000 nodes": 1.8, "regression": 8.0}
 def real_networks(folder):
     """Both jobs on real data"""
     for name in "movielens100k", "marvel":
-        P = brw.bpr_projected_graph(common.two_mode(folder, name))
+        B = common.as_graph(common.two_mode(folder, name).matrix)
+        P = brw.bpr_projected_graph(*B)
         print(f"- BPR on {name}: {len(P):,} nodes, {P.size():,} edges")
+        theirs, ours = (
+            seconds(partial(x.weighted_projected_graph, *B)) for x in (nx.bipartite, brw)
+        )
+        target("weighted_projected_graph, gain on NetworkX", theirs / ours, at_least=15)
     G = common.contacts(folder, "reality_mining")
     for loops in True, False:
         kept = brw.ghype_filter(G, 0.01, self_loops=loops).size()

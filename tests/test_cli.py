@@ -198,6 +198,13 @@ def test_a_backbone_reads_back_with_numbers(run):
             assert weights(G, attribute) == pytest.approx(weights(expected, attribute))
 
 
+def test_p_values_at_the_end_of_the_double_range_read_back_in_igraph(run):
+    content = "a,b,weight\n" + "".join(f"u{n},v{n},{n}\n" for n in range(100, 220))
+    assert run(content, "-o", "out.graphml", command="filter")[0] == 0
+    edges = igraph.Graph.Read_GraphML("out.graphml").es
+    assert {edge["p_value"] for edge in edges if -744 < edge["log_p_value"] < -709} == {0}
+
+
 @pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
 def test_filter(run, kind):
     G = nx.relabel_nodes(kind(nx.karate_club_graph().edges(data=True)), str)

@@ -118,6 +118,8 @@ class LinkSignificance:
         }
         if correction is not None:
             columns["p_adjusted"] = np.exp(adjusted[origin])
+        for values in columns.values():  # subnormal numbers lack digits, and igraph refuses them
+            values[np.abs(values) < np.finfo(float).tiny] = 0
         if sign is not None:
             columns["sign"] = sign[links].astype(np.int64)
         return edges, links, columns
