@@ -292,3 +292,5 @@ def test_disparity_of_parallel_edges_lone_pairs_and_dwarfed_rivals():
     found = [H.edges[pair]["p_value"] for pair in ("ha", "xy", "pq")]
     assert found == pytest.approx([0.1, 1, 1e-20], rel=1e-12, abs=0)
     assert H["h"]["a"]["weight"] == 18
+    H = brw.disparity_filter(nx.Graph([(0, 1, {"weight": 1e300}), (0, 2, {"weight": 1e-300})]))
+    assert H[0][1]["log_p_value"] == pytest.approx(-600 * math.log(10))

@@ -213,6 +213,12 @@ def test_samples_of_huge_urns_are_without_replacement(each):
     assert cell.std() == pytest.approx(deviation, rel=0.17)  # four standard errors
 
 
+def test_an_urn_beyond_int64_is_as_good_as_drawing_with_replacement():
+    G = nx.Graph([(0, 1, {"weight": 9}), (1, 2, {"weight": 1})])
+    found = brw.ghype_filter(G, xi=[[10**25] * 3] * 3)[0][1]["p_value"]
+    assert found == pytest.approx(stats.binom.sf(8, 10, 1 / 3), rel=1e-10)
+
+
 def test_a_full_urn_is_drawn_whole():
     G = nx.complete_graph(4)
     model = brw.GHypE(G, xi=np.ones((4, 4)), propensity=nx.Graph([(0, 1, {"weight": 1e-6})]))

@@ -41,7 +41,7 @@ def test_one_way_digraphs_are_undirected_and_two_way_ones_are_refused():
 
 
 @pytest.mark.parametrize("kind", [nx.Graph, nx.MultiGraph])
-@pytest.mark.parametrize("bad", [-1, float("nan"), float("inf"), "3", None, 1j, [1]])
+@pytest.mark.parametrize("bad", [-1, float("nan"), float("inf"), 2**1100, "3", None, 1j, [1]])
 def test_bad_weights_name_their_edge(kind, bad):
     B = kind([*E, *E])
     B.add_edge(3, 11, weight=bad)

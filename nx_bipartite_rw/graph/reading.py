@@ -103,7 +103,10 @@ def as_weights(
                 f"{describe(bad)} has the weight {values[bad]!r}, which is not a number. "
                 f"Convert or remove it{remedy}"
             )
-    weights = np.array(values, float)
+    try:
+        weights = np.array(values, float)
+    except OverflowError:  # refused just below, with its place
+        weights = np.array([value if abs(value) < 1e308 else np.inf for value in values], float)
     check_weights(weights, describe, remedy, signed)
     return weights
 

@@ -277,5 +277,7 @@ def method_named(name: str, parameters: dict[str, Any] | None = None) -> Method:
     for parameter in parameters or ():
         if parameter not in method.parameters:
             takes = f"; its own options are {list(method.parameters)}" if method.parameters else ""
-            raise TypeError(f"method {name!r} has no option {parameter!r}{takes}. Leave it out")
+            raise TypeError(
+                f"method {name!r} has no option {parameter!r}{takes}. Check the spelling, or leave it out"
+            )
     return method

@@ -1,6 +1,7 @@
 """A value for each pair: Ξ, a propensity or a covariate."""
 
 from collections.abc import Callable
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +36,8 @@ def describe_cell(u: int, v: int) -> str:
 
 def as_table(name: str, values: Any) -> Array:
     table = np.asarray(values.toarray() if issparse(values) else values)
+    if table.dtype == object and all(isinstance(cell, Real) for cell in table.flat):
+        table = table.astype(float)  # integers beyond int64
     if table.ndim != 2 or table.dtype.kind not in "biuf":
         raise ValueError(
             f"{name} must be a two-dimensional table of numbers, but has {table.ndim} dimensions "
