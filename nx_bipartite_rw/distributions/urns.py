@@ -11,8 +11,8 @@ from .race import Clock, race
 from .special import log_product
 from .tails import Split
 
-# Up to this count, adding up terms is quicker than the contour integral.
-LONGEST_SERIES = 2000
+# Up to this count, adding up terms is quicker than the contour integral, and as accurate.
+LONGEST_SERIES = 20_000
 
 
 def urn_split(
@@ -55,14 +55,18 @@ def _hypergeometric(count: Array, marked: Array, others: Array, draws: Array) ->
     cells = np.where(upward, (left, drawn, x, untouched), (x, untouched, left, drawn))
 
     total, term = np.ones(len(x)), np.ones(len(x))
-    active, steps = np.arange(len(x)), np.arange(8.0)[:, None]
+    active, steps = np.arange(len(x)), np.arange(6.0)[:, None]
     while len(active):
         a, b, c, d = cells[:, active]
-        ratios = (a - steps) * (b - steps) / ((c + (steps + 1)) * (d + (steps + 1)))
-        ratios[0] *= term[active]
-        terms = np.cumprod(ratios, axis=0, out=ratios)
+        terms, divisors = a - steps, c + (steps + 1)
+        terms *= b - steps
+        divisors *= d + (steps + 1)
+        terms /= divisors
+        terms[0] *= term[active]
+        np.cumprod(terms, axis=0, out=terms)
         total[active] += terms.sum(axis=0)
         term[active] = terms[-1]
-        active = active[np.abs(terms[-1]) > 1e-17]
-        steps = steps[-1] + 1 + np.arange(min(2 * len(steps), 64))[:, None]
+        active = active[np.abs(terms[-1]) > 1e-16]
+        # Rounds of about equal size stay in the cache and waste few terms.
+        steps = steps[-1] + 1 + np.arange(min(max(12_000 // (len(active) + 1), 6), 100))[:, None]
     return Split.from_one(log_first + np.log(total), upward)

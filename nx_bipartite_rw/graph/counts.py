@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import networkx as nx
@@ -16,7 +17,7 @@ from ..support.arrays import find_sorted
 from ..support.types import Array
 from . import internals
 from .biadjacency import Biadjacency, Nodes, as_biadjacency
-from .reading import check_graph, flat_attributes, positions, read_edges
+from .reading import check_graph, flat_attributes, plain, positions, read_edges
 
 TEST_RESULTS = "p_value", "log_p_value", "p_adjusted", "expected", "sign"
 
@@ -75,21 +76,15 @@ class Counts:
 
     def edge_data(self, links: Edges, weights: Array) -> list[dict[str, Any]]:
         """Each link's own attributes, or else just its weight."""
-        data = [{self.weight: weight} for weight in weights.tolist()]
-        if self.edge_attributes is not None:
-            present = self.space.keys(*self.edges[:2])
-            at = find_sorted(present, self.space.keys(*links[:2]))
-            own = at < len(present)
-            # What an earlier filter wrote would be read as this one's.
-            stale = TEST_RESULTS if "tests" in self.graph_attributes else ()
-            for edge, found in zip(
-                np.flatnonzero(own).tolist(), self.edge_attributes[at[own]], strict=True
-            ):
-                data[edge] = {
-                    key: value.item() if isinstance(value, np.generic) else value
-                    for key, value in found.items()
-                    if key not in stale
-                }
+        if self.edge_attributes is None:
+            return [{self.weight: weight} for weight in weights.tolist()]
+        at = find_sorted(self.space.keys(*self.edges[:2]), self.space.keys(*links[:2]))
+        data = list(map(dict, np.append(self.edge_attributes, np.array([{self.weight: 0}]))[at]))
+        kinds = set(map(type, chain.from_iterable(map(dict.values, data))))
+        # What an earlier filter wrote would be read as this one's.
+        stale = TEST_RESULTS if "tests" in self.graph_attributes else ()
+        if stale or any(issubclass(kind, np.generic) for kind in kinds):
+            data = [{k: plain(v) for k, v in own.items() if k not in stale} for own in data]
         return data
 
 

@@ -137,7 +137,11 @@ def edge_inside(u: Hashable, v: Hashable) -> nx.NetworkXAlgorithmError:
     )
 
 
+def plain(value: Any) -> Any:
+    """A NumPy scalar as a Python one."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
 def flat_attributes(G: nx.Graph) -> dict[str, Any]:
     """The graph's attributes that GraphML and GEXF can hold."""
-    plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in G.graph.items()}
-    return {key: value for key, value in plain.items() if isinstance(value, str | int | float)}
+    return {k: plain(v) for k, v in G.graph.items() if isinstance(plain(v), str | int | float)}

@@ -278,6 +278,6 @@ def method_named(name: str, parameters: dict[str, Any] | None = None) -> Method:
         if parameter not in method.parameters:
             takes = f"; its own options are {list(method.parameters)}" if method.parameters else ""
             raise TypeError(
-                f"method {name!r} has no option {parameter!r}{takes}. Check the spelling, or leave it out"
+                f"method {name!r} has no option {parameter!r}{takes}. Correct or remove it"
             )
     return method
