@@ -56,10 +56,8 @@ def project(
     """
     dask, frames = require("dask", "dask"), require("dask.dataframe", "dask")
     data = as_biadjacency(B, nodes, weight)
-    job, labels = (
-        Projection(data.matrix, method, as_edges=True, **options),
-        tables.label_array(data.rows),
-    )
+    job = Projection(data.matrix, method, as_edges=True, **options)
+    labels = tables.label_array(data.rows)
     costs = (job.engine.row_bounds() + 1) / PARTITION_EDGES + job.engine.paths / PARTITION_PATHS
     count = (
         math.ceil(costs.sum()) if npartitions is None else check_whole("npartitions", npartitions)

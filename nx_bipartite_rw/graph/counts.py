@@ -42,10 +42,8 @@ class Counts:
     @classmethod
     def of_edges(cls, labels: list[Hashable], edges: Edges, directed: bool, loops: bool) -> Counts:
         """From pairs in any order. Repeats add up."""
-        space, nodes = (
-            PairSpace((len(labels), len(labels)), directed, loops),
-            np.arange(len(labels)),
-        )
+        space = PairSpace((len(labels), len(labels)), directed, loops)
+        nodes = np.arange(len(labels))
         cells = Edges(*space.ends(space.keys(*edges[:2])), edges.weights).to_csr(space.shape)
         return cls(labels, nodes, nodes, space, Edges.of(cells), directed)
 

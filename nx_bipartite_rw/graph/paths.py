@@ -90,7 +90,7 @@ def paths_from(B: TwoMode, nodes: Nodes) -> Paths:
     data = as_biadjacency(B, nodes, weight=None)
     A, size = data.matrix, len(data.columns)
     degrees = np.bincount(A.indices, minlength=size).astype(float), np.diff(A.indptr).astype(float)
-    first = Rows(A.indptr, A.indices, A.data)
+    first = Rows.of(A)
     return Paths(first, None, data.columns, *degrees, size, False, partial(graph_of_rows, data))
 
 

@@ -92,7 +92,7 @@ class Engine:
         if top_k:
             best = strongest(block, top_k).to_csr(self.shape[1])
             best.sort_indices()
-            return Rows(best.indptr, best.indices, best.data)
+            return Rows.of(best)
         return block
 
     def _room(self, rows: Array) -> Array:
@@ -134,9 +134,9 @@ class Engine:
         if self.pruning.min_shared == 0:
             return Rows.of_dense(sums.toarray())
         if self.pruning.min_shared == 1:
-            return Rows(sums.indptr, sums.indices, sums.data)
+            return Rows.of(sums)
         shared = self._patterns[0][rows] @ self._patterns[1]
-        block = Rows(sums.indptr, sums.indices, sums.data)
+        block = Rows.of(sums)
         return block.keep(_values_at(shared, sums) >= self.pruning.min_shared)
 
 
@@ -155,8 +155,8 @@ def _without_hopeless_rows(product: Product, min_shared: int) -> Product:
     left, right = product.left, product.right
     degrees = np.diff(left.indptr)
     hopeful = degrees >= min_shared
-    new_left = Rows(left.indptr, left.indices, left.data).keep(hopeful.repeat(degrees))
-    new_right = Rows(right.indptr, right.indices, right.data).keep(hopeful[right.indices])
+    new_left = Rows.of(left).keep(hopeful.repeat(degrees))
+    new_right = Rows.of(right).keep(hopeful[right.indices])
     return product._replace(
         left=new_left.to_csr(left.shape[1]), right=new_right.to_csr(right.shape[1])
     )

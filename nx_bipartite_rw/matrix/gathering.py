@@ -80,18 +80,17 @@ def count_entries(engine: Engine, workers: int | None = None, enough: float = ma
 
 def weights_at(engine: Engine, sources: Array, targets: Array, workers: int | None = None) -> Array:
     """The result's cells at some pairs, sorted by source; 0 where it has no entry."""
-    weights = np.zeros(len(sources))
+    weights, columns = np.zeros(len(sources)), engine.shape[1]
     rows = sources[np.diff(sources, prepend=-1) != 0]
     engine.accelerate(engine.paths[rows].sum())
 
     def look_up(part: Array) -> None:
-        block = engine.score(part).to_csr(engine.shape[1])
+        block = engine.score(part)
         pairs = slice(*sources.searchsorted([part[0], part[-1] + 1]))
         local = np.arange(len(part)).repeat(np.diff(sources.searchsorted(part), append=pairs.stop))
-        if block.shape[0] * block.shape[1] <= 8 * block.nnz:
-            weights[pairs] = block.toarray()[local, targets[pairs]]
-        else:
-            weights[pairs] = block.tocsc().tocsr()[local, targets[pairs]]
+        dense = len(part) * columns <= 8 * len(block.data)
+        table = block.to_csr(columns).toarray() if dense else block.to_sorted_csr(columns)
+        weights[pairs] = table[local, targets[pairs]]
 
     deque(ordered_map(look_up, engine.split(rows), workers=workers), maxlen=0)
     return weights

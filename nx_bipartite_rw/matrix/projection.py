@@ -74,8 +74,7 @@ class Projection:
             return rows
         chosen = Edges.of(rows)
         once = chosen_once(chosen, weakest_choices(chosen, 0, self.size))
-        merged = once.to_csr((self.size, self.size))
-        return Rows(merged.indptr, merged.indices, merged.data)
+        return Rows.of(once.to_csr((self.size, self.size)))
 
     def edge_blocks(self) -> Iterator[Edges]:
         """The result in sorted pieces, which need not fit in memory together."""
@@ -86,7 +85,7 @@ class Projection:
                 yield self.sorted_edges(block, first)
 
     def sorted_edges(self, block: Rows, first_row: int = 0) -> Edges:
-        edges = Edges.of(block.to_csr(self.size).tocsc().tocsr(), first_row)
+        edges = Edges.of(block.to_sorted_csr(self.size), first_row)
         return edges._replace(weights=self.typed(edges.weights))
 
     def typed(self, weights: Array) -> Array:

@@ -84,7 +84,7 @@ class Recommender:
     def _new(self, scores: Any, owned: csr_array) -> Rows:
         if not isinstance(scores, np.ndarray):
             scores = scores - scores.multiply(owned)
-            return Rows(scores.indptr, scores.indices, scores.data)
+            return Rows.of(scores)
         listed = np.ascontiguousarray(scores != 0)
         if self._complete:
             listed[np.diff(owned.indptr) > 0] = True
@@ -114,7 +114,7 @@ def split_probe(
         )
     hidden = np.zeros(A.nnz, bool)
     hidden[rng.choice(A.nnz, count, replace=False)] = True
-    cells = Rows(A.indptr, A.indices, A.data)
+    cells = Rows.of(A)
     return cells.keep(~hidden).to_csr(A.shape[1]), cells.keep(hidden).to_csr(A.shape[1])
 
 

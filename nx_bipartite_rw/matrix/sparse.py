@@ -18,6 +18,10 @@ class Rows(NamedTuple):
     data: Array
 
     @classmethod
+    def of(cls, matrix: csr_array) -> "Rows":
+        return cls(matrix.indptr, matrix.indices, matrix.data)
+
+    @classmethod
     def of_dense(cls, table: Array) -> "Rows":
         rows, columns = table.shape
         indices = np.tile(np.arange(columns, dtype=index_type(columns)), rows)
@@ -33,6 +37,10 @@ class Rows(NamedTuple):
         index = index_type(columns, len(self.data))
         parts = self.data, np.asarray(self.indices, index), np.asarray(self.indptr, index)
         return csr_array(parts, shape=(len(self.indptr) - 1, columns))
+
+    def to_sorted_csr(self, columns: int) -> csr_array:
+        # Two transpositions sort long rows in linear time.
+        return self.to_csr(columns).tocsc().tocsr()
 
 
 class Edges(NamedTuple):

@@ -171,8 +171,6 @@ def score_projection(A: csr_array, null: str, question: Question) -> ScoredLinks
         progress=question.progress,
         remedy="Every link must be tested: drop the largest hubs, or prune with project instead",
     )
-    edges = Edges.of(
-        shared._replace(data=shared.data.astype(np.int64)).to_csr(size).tocsc().tocsr()
-    )
+    edges = Edges.of(shared._replace(data=shared.data.astype(np.int64)).to_sorted_csr(size))
     space = PairSpace((size, size), ordered=False, loops=False)
     return (NULLS[null] if size > 1 else _ghype)(A, space, edges, question)

@@ -22,10 +22,8 @@ class Weighting:
         for option in "self_loops", "all_pairs":
             if options.get(option):
                 raise ValueError(f"the test decides which pairs a backbone has. Leave {option} out")
-        self.job, self.is_count = (
-            Projection(A, method, as_edges=False, **options),
-            method == "count",
-        )
+        self.job = Projection(A, method, as_edges=False, **options)
+        self.is_count = method == "count"
         self.directed = self.job.method.directed
 
     def apply(self, links: Edges) -> tuple[Edges, Array]:
