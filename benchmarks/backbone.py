@@ -13,8 +13,8 @@ from common import header, row, seconds, target
 from scipy import sparse
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.matrix.nulls import fdsm
-from nx_bipartite_rw.matrix.nulls.scoring import NULLS
+from nx_bipartite_rw.backbone import fdsm
+from nx_bipartite_rw.backbone.null_models import NULLS
 
 R_SECONDS_PER_TRIAL = 0.063  # backbone 3.0.3, measured apart on the same kind of machine
 warnings.filterwarnings("ignore", "no link is significant")

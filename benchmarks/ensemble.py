@@ -11,8 +11,8 @@ from common import header, row, seconds, target
 from scipy import sparse, stats
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.distributions.urns import urn_split
-from nx_bipartite_rw.distributions.wallenius import time_to_draw
+from nx_bipartite_rw.significance.urn_tails import urn_split
+from nx_bipartite_rw.significance.wallenius import time_to_draw
 
 GHYPERNET_SECONDS = {"3,000 nodes": 1.8, "regression": 8.0}
 

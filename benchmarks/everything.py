@@ -17,9 +17,9 @@ from matplotlib.figure import Figure
 from scipy import sparse
 
 import nx_bipartite_rw as brw
+from nx_bipartite_rw.backbone.null_models import NULLS
 from nx_bipartite_rw.backend_info import FUNCTIONS, NAME
-from nx_bipartite_rw.matrix.methods import METHODS
-from nx_bipartite_rw.matrix.nulls.scoring import NULLS
+from nx_bipartite_rw.projection.methods import METHODS
 
 warnings.filterwarnings("ignore", "no link is significant")
 COMMAND = [sys.executable, "-m", "nx_bipartite_rw"]

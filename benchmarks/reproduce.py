@@ -12,7 +12,7 @@ from common import header, row, seconds, target
 from scipy import stats
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.matrix.recommendation import split_probe
+from nx_bipartite_rw.evaluation.recommender import split_probe
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 # Table 1 of the paper: ⟨r⟩, and hit rates at 10, 20 and 50 in per cent.

@@ -11,64 +11,70 @@ if TYPE_CHECKING:
     from . import distributed as distributed
     from . import matrix as matrix
     from . import plot as plot
-    from .graph.backbone import projection_backbone as projection_backbone
-    from .graph.backbone import projection_significance as projection_significance
-    from .graph.biadjacency import Biadjacency as Biadjacency
-    from .graph.comparison import Comparison as Comparison
-    from .graph.comparison import compare_projections as compare_projections
-    from .graph.disparity import disparity_filter as disparity_filter
-    from .graph.dropin import (
+    from .backbone.graphs.maps import network_map as network_map
+    from .backbone.graphs.projections import projection_backbone as projection_backbone
+    from .backbone.graphs.projections import projection_significance as projection_significance
+    from .backbone.graphs.weight_filters import disparity_filter as disparity_filter
+    from .data.biadjacency import Biadjacency as Biadjacency
+    from .ensemble.graphs.fitted_models import BlockModel as BlockModel
+    from .ensemble.graphs.fitted_models import LikelihoodRatio as LikelihoodRatio
+    from .ensemble.graphs.fitted_models import Regression as Regression
+    from .ensemble.graphs.fitted_models import fit_block_model as fit_block_model
+    from .ensemble.graphs.fitted_models import fit_regression as fit_regression
+    from .ensemble.graphs.fitted_models import likelihood_ratio_test as likelihood_ratio_test
+    from .ensemble.graphs.ghype import GHypE as GHypE
+    from .ensemble.graphs.ghype import ghype_filter as ghype_filter
+    from .ensemble.graphs.ghype import ghype_significance as ghype_significance
+    from .evaluation.graphs.comparison import Comparison as Comparison
+    from .evaluation.graphs.comparison import compare_projections as compare_projections
+    from .evaluation.graphs.observed_links import ProjectionScore as ProjectionScore
+    from .evaluation.graphs.observed_links import evaluate_projection as evaluate_projection
+    from .evaluation.graphs.recommendation import RecommendationScore as RecommendationScore
+    from .evaluation.graphs.recommendation import (
+        evaluate_recommendations as evaluate_recommendations,
+    )
+    from .evaluation.graphs.recommendation import recommend as recommend
+    from .projection.graphs.by_method import ProjectionSize as ProjectionSize
+    from .projection.graphs.by_method import project as project
+    from .projection.graphs.by_method import projection_size as projection_size
+    from .projection.graphs.by_method import projection_table as projection_table
+    from .projection.graphs.dropin import (
         collaboration_weighted_projected_graph as collaboration_weighted_projected_graph,
     )
-    from .graph.dropin import generic_weighted_projected_graph as generic_weighted_projected_graph
-    from .graph.dropin import overlap_weighted_projected_graph as overlap_weighted_projected_graph
-    from .graph.dropin import projected_graph as projected_graph
-    from .graph.dropin import weighted_projected_graph as weighted_projected_graph
-    from .graph.ensemble import GHypE as GHypE
-    from .graph.ensemble import ghype_filter as ghype_filter
-    from .graph.ensemble import ghype_significance as ghype_significance
-    from .graph.evaluation import ProjectionScore as ProjectionScore
-    from .graph.evaluation import evaluate_projection as evaluate_projection
-    from .graph.fitting import BlockModel as BlockModel
-    from .graph.fitting import LikelihoodRatio as LikelihoodRatio
-    from .graph.fitting import Regression as Regression
-    from .graph.fitting import fit_block_model as fit_block_model
-    from .graph.fitting import fit_regression as fit_regression
-    from .graph.fitting import likelihood_ratio_test as likelihood_ratio_test
-    from .graph.maps import network_map as network_map
-    from .graph.named_projections import bpr_projected_graph as bpr_projected_graph
-    from .graph.named_projections import cosine_projected_graph as cosine_projected_graph
-    from .graph.named_projections import euclidean_projected_graph as euclidean_projected_graph
-    from .graph.named_projections import heats_projected_graph as heats_projected_graph
-    from .graph.named_projections import hybrid_projected_graph as hybrid_projected_graph
-    from .graph.named_projections import jaccard_projected_graph as jaccard_projected_graph
-    from .graph.named_projections import pearson_projected_graph as pearson_projected_graph
-    from .graph.named_projections import probs_projected_graph as probs_projected_graph
-    from .graph.projections import ProjectionSize as ProjectionSize
-    from .graph.projections import project as project
-    from .graph.projections import projection_size as projection_size
-    from .graph.projections import projection_table as projection_table
-    from .graph.recommendation import RecommendationScore as RecommendationScore
-    from .graph.recommendation import evaluate_recommendations as evaluate_recommendations
-    from .graph.recommendation import recommend as recommend
-    from .graph.significance import LinkSignificance as LinkSignificance
+    from .projection.graphs.dropin import (
+        generic_weighted_projected_graph as generic_weighted_projected_graph,
+    )
+    from .projection.graphs.dropin import (
+        overlap_weighted_projected_graph as overlap_weighted_projected_graph,
+    )
+    from .projection.graphs.dropin import projected_graph as projected_graph
+    from .projection.graphs.dropin import weighted_projected_graph as weighted_projected_graph
+    from .projection.graphs.named import bpr_projected_graph as bpr_projected_graph
+    from .projection.graphs.named import cosine_projected_graph as cosine_projected_graph
+    from .projection.graphs.named import euclidean_projected_graph as euclidean_projected_graph
+    from .projection.graphs.named import heats_projected_graph as heats_projected_graph
+    from .projection.graphs.named import hybrid_projected_graph as hybrid_projected_graph
+    from .projection.graphs.named import jaccard_projected_graph as jaccard_projected_graph
+    from .projection.graphs.named import pearson_projected_graph as pearson_projected_graph
+    from .projection.graphs.named import probs_projected_graph as probs_projected_graph
+    from .significance.graphs.link_significance import LinkSignificance as LinkSignificance
 
 _SUBMODULES = ["distributed", "matrix", "plot"]
 _EXPORTS = {
-    "graph.backbone": ["projection_backbone", "projection_significance"],
-    "graph.biadjacency": ["Biadjacency"],
-    "graph.comparison": ["Comparison", "compare_projections"],
-    "graph.disparity": ["disparity_filter"],
-    "graph.dropin": [
+    "backbone.graphs.projections": ["projection_backbone", "projection_significance"],
+    "data.biadjacency": ["Biadjacency"],
+    "evaluation.graphs.comparison": ["Comparison", "compare_projections"],
+    "backbone.graphs.weight_filters": ["disparity_filter"],
+    "projection.graphs.dropin": [
         "collaboration_weighted_projected_graph",
         "generic_weighted_projected_graph",
         "overlap_weighted_projected_graph",
         "projected_graph",
         "weighted_projected_graph",
     ],
-    "graph.ensemble": ["GHypE", "ghype_filter", "ghype_significance"],
-    "graph.evaluation": ["ProjectionScore", "evaluate_projection"],
-    "graph.fitting": [
+    "ensemble.graphs.ghype": ["GHypE", "ghype_filter", "ghype_significance"],
+    "evaluation.graphs.observed_links": ["ProjectionScore", "evaluate_projection"],
+    "ensemble.graphs.fitted_models": [
         "BlockModel",
         "LikelihoodRatio",
         "Regression",
@@ -76,8 +82,8 @@ _EXPORTS = {
         "fit_regression",
         "likelihood_ratio_test",
     ],
-    "graph.maps": ["network_map"],
-    "graph.named_projections": [
+    "backbone.graphs.maps": ["network_map"],
+    "projection.graphs.named": [
         "bpr_projected_graph",
         "cosine_projected_graph",
         "euclidean_projected_graph",
@@ -87,9 +93,18 @@ _EXPORTS = {
         "pearson_projected_graph",
         "probs_projected_graph",
     ],
-    "graph.projections": ["ProjectionSize", "project", "projection_size", "projection_table"],
-    "graph.recommendation": ["RecommendationScore", "evaluate_recommendations", "recommend"],
-    "graph.significance": ["LinkSignificance"],
+    "projection.graphs.by_method": [
+        "ProjectionSize",
+        "project",
+        "projection_size",
+        "projection_table",
+    ],
+    "evaluation.graphs.recommendation": [
+        "RecommendationScore",
+        "evaluate_recommendations",
+        "recommend",
+    ],
+    "significance.graphs.link_significance": ["LinkSignificance"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -7,8 +7,8 @@ from typing import Any
 import networkx as nx
 
 from .backend_info import FUNCTIONS, NAME
-from .graph import dropin
-from .graph.internals import forget_conversion
+from .data.networkx_internals import forget_conversion
+from .projection.graphs import dropin
 
 FEWEST_NODES = 16
 

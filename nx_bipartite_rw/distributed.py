@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from .graph import tables
-from .graph.biadjacency import Nodes, TwoMode, as_biadjacency
-from .matrix.projection import Projection, chosen_once, weakest_choices
-from .matrix.sparse import Edges
+from .data import tables
+from .data.biadjacency import Nodes, TwoMode, as_biadjacency
+from .projection.job import Projection, chosen_once, weakest_choices
 from .support.arrays import slices_by_cost
 from .support.checks import check_whole
 from .support.extras import require
+from .support.sparse import Edges
 from .support.types import Array
 
 __all__ = ["project"]

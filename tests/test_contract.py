@@ -19,8 +19,8 @@ from helpers import E, davis
 from matplotlib.figure import Figure
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.matrix.methods import METHODS
-from nx_bipartite_rw.matrix.nulls.scoring import NULLS
+from nx_bipartite_rw.backbone.null_models import NULLS
+from nx_bipartite_rw.projection.methods import METHODS
 
 
 def weighted(weight):

@@ -13,8 +13,8 @@ import pytest
 from helpers import graph_of, random_matrix
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.graph import internals
-from nx_bipartite_rw.matrix import engine, projection
+from nx_bipartite_rw.data import networkx_internals
+from nx_bipartite_rw.projection import engine, job
 from nx_bipartite_rw.support import memory, parallel
 
 
@@ -26,7 +26,7 @@ def test_the_size_is_exact_when_cheap_and_else_a_bound(options, monkeypatch):
     edges = brw.project(B, nodes, **options).size()
     size = brw.projection_size(B, nodes, **options)
     assert (size.edges, size.exact) == (edges, True)
-    monkeypatch.setattr(projection, "CHEAP_PATHS", 0)
+    monkeypatch.setattr(job, "CHEAP_PATHS", 0)
     size = brw.projection_size(B, nodes, **options)
     assert size.edges >= edges
     assert not size.exact
@@ -55,9 +55,9 @@ def test_a_result_that_cannot_fit_is_refused(call, monkeypatch):
 def test_a_result_that_just_fits_is_built(monkeypatch):
     data = brw.Biadjacency(np.kron(np.eye(10), np.ones((20, 30))))  # the cheap bound is 19,900
     monkeypatch.setattr(memory, "TRIVIAL_BYTES", 0)
-    monkeypatch.setattr(memory, "available_bytes", lambda: 1900 * internals.BYTES_PER_EDGE)
+    monkeypatch.setattr(memory, "available_bytes", lambda: 1900 * networkx_internals.BYTES_PER_EDGE)
     assert brw.bpr_projected_graph(data).size() == 1900
-    monkeypatch.setattr(memory, "available_bytes", lambda: 1899 * internals.BYTES_PER_EDGE)
+    monkeypatch.setattr(memory, "available_bytes", lambda: 1899 * networkx_internals.BYTES_PER_EDGE)
     with pytest.raises(MemoryError):
         brw.bpr_projected_graph(data)
     assert not brw.bpr_projected_graph(data, threshold=1).size()

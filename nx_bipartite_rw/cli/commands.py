@@ -5,14 +5,14 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ..graph.projections import project
-from ..matrix.projection import Projection
+from ..projection.graphs.by_method import project
+from ..projection.job import Projection
 from ..support.types import Array
 from .inputs import read_cells, read_contacts
 from .outputs import Result, check_destination, write
 
 if TYPE_CHECKING:
-    from ..graph.significance import LinkSignificance
+    from ..significance.graphs.link_significance import LinkSignificance
 
 
 def run(options: Namespace) -> str:
@@ -50,8 +50,8 @@ def _correction(options: Namespace) -> str | None:
 
 
 def _backbone(options: Namespace) -> tuple[Result, str]:
-    from ..graph.backbone import score_backbone  # the statistics are slow to import
-    from ..matrix.nulls.scoring import Question
+    from ..backbone.graphs.projections import score_backbone  # the statistics are slow to import
+    from ..backbone.null_models import Question
 
     data, note = read_cells(options).biadjacency()
     level = options.alpha, _correction(options)
@@ -62,7 +62,7 @@ def _backbone(options: Namespace) -> tuple[Result, str]:
 
 
 def _filter(options: Namespace) -> tuple[Result, str]:
-    from ..graph.ensemble import GHypE
+    from ..ensemble.graphs.ghype import GHypE
 
     counts, note = read_contacts(options)
     scores = GHypE(counts)._significance(options.alternative, inclusive=True, alpha=options.alpha)

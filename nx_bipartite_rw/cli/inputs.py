@@ -8,11 +8,11 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..graph.biadjacency import Biadjacency
-from ..graph.counts import Counts, read_counts
-from ..graph.reading import growing_positions
-from ..matrix.ensemble.pair_values import check_symmetric
-from ..matrix.sparse import Edges
+from ..data.adjacency import growing_positions
+from ..data.biadjacency import Biadjacency
+from ..data.count_graph import Counts, as_counts
+from ..ensemble.pair_values import check_symmetric
+from ..support.sparse import Edges
 from ..support.types import Array
 from .files import read_sheet
 from .table import Table, find_table
@@ -48,7 +48,7 @@ def read_contacts(options: Namespace) -> tuple[Counts, str]:
     edges, rows, columns, note = cells = read_cells(options)
     if options.two_mode or (options.incidence and set(rows) != set(columns)):
         data, note = cells.biadjacency()
-        return read_counts(data, "weight", None, loops=True), note
+        return as_counts(data, "weight", None, loops=True), note
     position = growing_positions(rows)
     edges = edges._replace(targets=np.array([position[label] for label in columns])[edges.targets])
     labels = list(position)

@@ -1,0 +1,1 @@
+"""Null models for projections, filters for real weights, and network maps."""

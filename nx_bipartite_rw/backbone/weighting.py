@@ -1,0 +1,62 @@
+"""Weigh the significant links of a projection by any method."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..projection.engine import Engine
+from ..projection.gathering import weights_at
+from ..projection.job import Projection
+from ..projection.pruning import Pruning, strongest
+from ..support.arrays import find_sorted, offsets
+from ..support.pairs import PairSpace
+from ..support.sparse import Edges, Rows
+from ..support.types import Array
+
+
+class Weighting:
+    """A projection's method and pruning, to be applied to chosen pairs only."""
+
+    def __init__(self, A: csr_array, method: str, **options: Any) -> None:
+        for option in "self_loops", "all_pairs":
+            if options.get(option):
+                raise ValueError(f"the test decides which pairs a backbone has. Leave {option} out")
+        self.job = Projection(A, method, as_edges=False, **options)
+        self.is_count = method == "count"
+        self.directed = self.job.method.directed
+
+    def apply(self, links: Edges) -> tuple[Edges, Array]:
+        """From sorted pairs u < v with their shared counts: edges, and the link behind each."""
+        job, pruning = self.job, self.job.pruning
+        origin = np.flatnonzero((links.weights >= pruning.min_shared) | (pruning.min_shared == 1))
+        edges = links.take(origin)
+        if self.directed or pruning.top_k:
+            u, v = np.append(edges.sources, edges.targets), np.append(edges.targets, edges.sources)
+            order = np.lexsort((v, u))
+            edges, origin = (
+                Edges(u, v, np.tile(edges.weights, 2)).take(order),
+                np.tile(origin, 2)[order],
+            )
+        if not self.is_count:
+            apart = job.method.all_pairs and not edges.weights.all()
+            engine = Engine(job.product, Pruning(min_shared=0 if apart else 1))
+            edges = edges._replace(weights=weights_at(engine, *edges[:2], job.workers))
+        kept = edges.weights >= pruning.threshold
+        edges, origin = edges.take(kept), origin[kept]
+        if pruning.top_k:
+            kept = self._chosen(edges, pruning.top_k)
+            edges, origin = edges.take(kept), origin[kept]
+        return edges, origin
+
+    def _chosen(self, edges: Edges, k: int) -> Array:
+        size = self.job.size
+        rows = Rows(
+            offsets(np.bincount(edges.sources, minlength=size)),
+            edges.targets,
+            edges.weights.astype(float),
+        )
+        space = PairSpace((size, size), self.directed, loops=False)
+        best = np.unique(space.keys(*Edges.of(strongest(rows, k))[:2]))
+        chosen = find_sorted(best, space.keys(*edges[:2])) < len(best)
+        return chosen & space.admits(*edges[:2])

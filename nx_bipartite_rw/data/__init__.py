@@ -1,0 +1,1 @@
+"""Graphs, tables and files in and out."""

@@ -1,0 +1,243 @@
+"""Two-mode data as a labelled sparse matrix."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import networkx as nx
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from ..support.sparse import Edges, binary, clean_matrix
+from . import tables
+from .adjacency import (
+    check_graph,
+    edge_inside,
+    flat_attributes,
+    listed_nodes,
+    positions,
+    read_pattern,
+    read_weighted,
+)
+from .networkx_internals import new_graph, node_attributes, predecessors, successors
+
+
+class Biadjacency:
+    """Two-mode data whose sides have separate labels, so user 1 is never movie 1.
+
+    Pass it in place of ``B, nodes`` to project onto its rows, or pass ``.T`` to project onto its
+    columns. Building one takes time and memory linear in the edges.
+
+    Parameters
+    ----------
+    matrix : sparse or dense matrix
+        Weights, none negative. Zero is no edge.
+    rows, columns : iterable, optional
+        Distinct labels of each side. The default is 0, 1, 2, ...
+
+    Attributes
+    ----------
+    matrix : scipy.sparse.csr_array
+    rows, columns : list
+
+    Examples
+    --------
+    >>> table = {"user": [1, 2, 2, 3], "item": [1, 1, 3, 2]}
+    >>> data = brw.Biadjacency.from_edgelist(table, onto="user", via="item")
+    >>> data
+    <Biadjacency: 3 rows, 3 columns, 4 edges>
+    >>> list(brw.bpr_projected_graph(data).edges), list(brw.bpr_projected_graph(data.T).edges)
+    ([(1, 2)], [(1, 3)])
+    """
+
+    def __init__(
+        self,
+        matrix: Any,
+        rows: Iterable[Hashable] | None = None,
+        columns: Iterable[Hashable] | None = None,
+    ) -> None:
+        self.matrix: csr_array = clean_matrix(matrix).copy()
+        self.rows = _checked_labels("rows", rows, self.matrix.shape[0])
+        self.columns = _checked_labels("columns", columns, self.matrix.shape[1])
+        self._graph_attributes: Mapping[str, Any] = {}
+        self._node_attributes: Mapping[Hashable, Mapping[str, Any]] = {}
+
+    @classmethod
+    def from_graph(
+        cls, B: nx.Graph, nodes: Iterable[Hashable], weight: str | None = "weight"
+    ) -> Biadjacency:
+        """Read a bipartite graph, with ``nodes`` as the rows and all other nodes as the columns.
+
+        Parallel edges add up. A directed graph's edges must all run the same way. With
+        ``weight=None`` every linked pair has weight 1.
+        """
+        check_graph("B", B)
+        rows = listed_nodes(B, nodes)
+        row_set = set(rows)
+        columns = _other_side(B, rows, row_set)
+        forward, backward = _adjacency_from(B, rows, row_set)
+        neighbours = [forward[u] for u in rows]
+        try:
+            pattern = read_pattern(neighbours, positions(columns))
+        except KeyError:
+            u, v = next((u, v) for u in rows for v in forward[u] if v in row_set)
+            raise edge_inside(u, v) from None
+        if sum(len(backward[x]) for x in columns) > len(pattern.indices):
+            edge = next((x, y) for x in columns for y in backward[x] if y not in row_set)
+            raise nx.NetworkXAlgorithmError(
+                f"edge {edge!r} has neither end in nodes, so nodes is not a whole side of a "
+                "bipartite graph. Pass the whole side and take a subgraph of the result, or pass "
+                "a subgraph of B"
+            )
+        if weight is not None:
+            pattern = read_weighted(B, rows, neighbours, pattern, weight)
+        data = cls(pattern.to_csr(len(columns)).tocsc(), rows, columns)
+        data._graph_attributes, data._node_attributes = flat_attributes(B), dict(node_attributes(B))
+        return data
+
+    @classmethod
+    def from_edgelist(
+        cls, table: Any, onto: Hashable, via: Hashable, weight: Hashable | None = None
+    ) -> Biadjacency:
+        """Read a table with a row for each edge: pandas, Polars, PyArrow or a dict of columns.
+
+        ``onto`` names the column of ids that become the rows, ``via`` that of the other side, and
+        ``weight`` the weights; without it each row counts 1. Repeated rows add up.
+        """
+        if onto == via:
+            raise ValueError(f"onto and via are both {onto!r}. Name the two sides' columns")
+        sources, rows = tables.encode_ids(tables.column(table, onto), f"column {onto!r}")
+        targets, columns = tables.encode_ids(tables.column(table, via), f"column {via!r}")
+        weights = np.ones(len(sources)) if weight is None else tables.column_weights(table, weight)
+        _check_lengths({onto: sources, via: targets, weight or onto: weights})
+        edges = Edges(sources, targets, weights)
+        return cls(edges.to_csr((len(rows), len(columns))), rows, columns)
+
+    @classmethod
+    def from_incidence(cls, table: Any, labels: Hashable | None = None) -> Biadjacency:
+        """Read a table with a row for each node of one side and a column for each of the other.
+
+        ``labels`` names the column of row labels. By default that is the first column if it
+        holds text, and else the index of a pandas table. ``labels=False`` says that every column
+        is data. Repeated row labels add up.
+        """
+        if issparse(table) or isinstance(table, np.ndarray):
+            return cls(table)
+        names = tables.column_names(table)
+        if labels is None:
+            labels = _label_column(table, names)
+        columns = [name for name in names if labels is False or name != labels]
+        weights = {name: tables.column_weights(table, name) for name in columns}
+        if labels is False:
+            ids = getattr(table, "index", range(max(map(len, weights.values()), default=0)))
+        else:
+            ids = tables.column(table, labels)
+        codes, rows = tables.encode_ids(ids, "its label")
+        _check_lengths({"row labels": codes, **weights})
+        cells = np.array(list(weights.values())).reshape(len(columns), len(codes))
+        targets, lines = cells.nonzero()
+        edges = Edges(codes[lines], targets, cells[targets, lines])
+        return cls(edges.to_csr((len(rows), len(columns))), rows, columns)
+
+    def transpose(self) -> Biadjacency:
+        """The same data with its sides swapped."""
+        return self._with(self.matrix.T, self.columns, self.rows)
+
+    T = property(transpose)
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self.rows):,} rows, {len(self.columns):,} columns, {self.matrix.nnz:,} edges"
+        return f"<Biadjacency: {sizes}>"
+
+    def _with(self, matrix: Any, rows: list[Hashable], columns: list[Hashable]) -> Biadjacency:
+        other = Biadjacency(matrix, rows, columns)
+        other._graph_attributes = self._graph_attributes
+        other._node_attributes = self._node_attributes
+        return other
+
+
+TwoMode: TypeAlias = nx.Graph | Biadjacency
+Nodes: TypeAlias = Iterable[Hashable] | None
+
+
+def as_biadjacency(B: TwoMode, nodes: Nodes, weight: str | None = "weight") -> Biadjacency:
+    """What every function does with its ``B, nodes``."""
+    if not isinstance(B, Biadjacency):
+        return Biadjacency.from_graph(B, required_nodes(B, nodes), weight)
+    if nodes is not None and list(nodes) != B.rows:
+        raise TypeError("a Biadjacency is projected onto its rows. Leave nodes out, or pass B.T")
+    if weight not in ("weight", None):
+        raise ValueError(f"a Biadjacency has one set of weights, not {weight!r}. Leave weight out")
+    return B if weight else B._with(binary(B.matrix), B.rows, B.columns)
+
+
+def required_nodes(B: nx.Graph, nodes: Nodes) -> Iterable[Hashable]:
+    check_graph("B", B)
+    if nodes is None:
+        raise TypeError("nodes is missing. Pass the side of B to project onto")
+    return nodes
+
+
+def graph_of_rows(data: Biadjacency, kind: type[nx.Graph]) -> nx.Graph:
+    """The rows as a graph without edges, with the attributes of the graph they came from."""
+    known = data._node_attributes
+    attributes = map(known.__getitem__, data.rows) if known else ()
+    return new_graph(kind, data._graph_attributes, data.rows, attributes)
+
+
+def _checked_labels(side: str, labels: Iterable[Hashable] | None, size: int) -> list[Hashable]:
+    listed = tables.as_list(range(size) if labels is None else labels)
+    if len(listed) != size:
+        raise ValueError(f"the matrix has {size} {side} but {len(listed)} labels. Give one each")
+    distinct = set(listed)
+    if len(distinct) < size or None in distinct:
+        label = None if None in distinct else Counter(listed).most_common(1)[0][0]
+        raise ValueError(f"{label!r} cannot label the {side}: give each a distinct label, not None")
+    return listed
+
+
+def _check_lengths(columns: Mapping[Any, Any]) -> None:
+    lengths = {name: len(values) for name, values in columns.items()}
+    if len(set(lengths.values())) > 1:
+        raise ValueError(f"the columns differ in length, {lengths}. Give each a value in every row")
+
+
+def _label_column(table: Any, names: Sequence[Hashable]) -> Hashable:
+    if not names:
+        return False
+    if any(isinstance(value, str) for value in tables.as_list(tables.column(table, names[0]))):
+        return names[0]
+    if hasattr(table, "index"):
+        return False
+    raise ValueError(
+        f"the first column, {names[0]!r}, holds numbers, which could be labels or weights. Pass "
+        f"labels={names[0]!r} or labels=False"
+    )
+
+
+def _other_side(B: nx.Graph, rows: list[Hashable], row_set: set[Hashable]) -> list[Hashable]:
+    """All other nodes, but for isolated ones that ``bipartite`` places on the side of the rows."""
+    attributes, out, into = node_attributes(B), successors(B), predecessors(B)
+    others = [node for node in B if node not in row_set]
+    side = attributes[rows[0]].get("bipartite") if rows else None
+    if side is None:
+        return others
+    return [x for x in others if attributes[x].get("bipartite") != side or out[x] or into[x]]
+
+
+def _adjacency_from(B: nx.Graph, rows: list[Hashable], row_set: set[Hashable]) -> tuple[Any, Any]:
+    """The adjacency that leads from the rows to the columns, and its reverse."""
+    out, into = successors(B), predecessors(B)
+    if not B.is_directed():
+        return out, into
+    leaving = next(((u, v) for u in rows for v in out[u] if v not in row_set), None)
+    entering = next(((v, u) for u in rows for v in into[u] if v not in row_set), None)
+    if leaving and entering:
+        raise nx.NetworkXAlgorithmError(
+            f"edge {leaving!r} leaves nodes and edge {entering!r} enters it, so the directions "
+            "mean something that this projection would lose. Pass B.to_undirected(), or a graph "
+            "with the edges of one direction"
+        )
+    return (into, out) if entering else (out, into)

@@ -1,1 +1,0 @@
-"""Tail probabilities and corrections for many tests. Arrays in, arrays out."""

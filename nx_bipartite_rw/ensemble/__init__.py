@@ -1,0 +1,1 @@
+"""Generalized hypergeometric ensembles: urns, models, fits and samples."""

@@ -1,0 +1,1 @@
+"""Recommendation, and the tests that compare methods."""

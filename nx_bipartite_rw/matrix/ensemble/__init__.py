@@ -1,1 +1,0 @@
-"""Generalized hypergeometric ensembles on arrays."""

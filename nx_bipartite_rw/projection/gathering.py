@@ -1,0 +1,110 @@
+"""Gather the blocks of a projection into one result, unless it cannot fit in memory."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from ..support import memory
+from ..support.arrays import offsets
+from ..support.parallel import ordered_map
+from ..support.sparse import Rows
+from ..support.types import Array
+from .engine import Engine
+
+MATRIX_BYTES_PER_ENTRY = 12
+SAMPLED_ROWS, SAMPLED_PATHS = (128, 512), 5e7
+# A sample that alone decides on a refusal is wrong with a probability below exp(−CERTAINTY).
+CERTAINTY = 28
+# Memory up to this many entries is reserved at once; untouched pages cost nothing.
+RESERVED_ENTRIES = 1 << 23
+
+WAYS_OUT = (
+    "Prune with top_k=, threshold= or min_shared= in nx_bipartite_rw.project, drop the largest "
+    "hubs, or stream the edges to a file with the nx-bipartite-rw command or "
+    "nx_bipartite_rw.distributed.project"
+)
+
+
+def gather(
+    engine: Engine,
+    bytes_per_entry: float = MATRIX_BYTES_PER_ENTRY,
+    *,
+    workers: int | None = None,
+    progress: bool = False,
+    remedy: str = WAYS_OUT,
+) -> Rows:
+    """All rows. ``bytes_per_entry`` is what the caller's final result will take."""
+    bound = int(engine.row_bounds().sum())
+    room = math.inf
+    if bound * bytes_per_entry > memory.TRIVIAL_BYTES:
+        room = memory.available_bytes() / bytes_per_entry
+
+    def refusal(entries: float, qualifier: str) -> MemoryError:
+        what = f"a projection with {qualifier} {entries:,.0f} edges"
+        return memory.shortage(entries * bytes_per_entry, room * bytes_per_entry, what, remedy)
+
+    if bound > room:
+        at_least, estimate = _sampled_size(engine)
+        if at_least > room or (2 * estimate > room and count_entries(engine, workers, room) > room):
+            raise refusal(max(estimate, room), "about")
+
+    lengths = np.zeros(engine.shape[0], np.int64)
+    indices = np.empty(min(bound, RESERVED_ENTRIES), engine.product.right.indices.dtype)
+    data = np.empty(len(indices))
+    end = 0
+    for first, block in engine.blocks(workers=workers, progress=progress):
+        start, end = end, end + len(block.data)
+        if end > room:
+            raise refusal(end, "more than")
+        if end > len(data):
+            # Growing in place keeps the peak at one result, where joining blocks would need two.
+            for array in indices, data:
+                array.resize(min(bound, end + RESERVED_ENTRIES), refcheck=False)
+        indices[start:end], data[start:end] = block.indices, block.data
+        lengths[first : first + len(block.indptr) - 1] = np.diff(block.indptr)
+    for array in indices, data:
+        array.resize(end, refcheck=False)
+    return Rows(offsets(lengths), indices, data)
+
+
+def count_entries(engine: Engine, workers: int | None = None, enough: float = math.inf) -> int:
+    """The size of the result, storing none of it. Counting stops once it is over ``enough``."""
+    total = 0
+    for _, block in engine.blocks(workers=workers):
+        total += len(block.data)
+        if total > enough:
+            break
+    return total
+
+
+def weights_at(engine: Engine, sources: Array, targets: Array, workers: int | None = None) -> Array:
+    """The result's cells at some pairs, sorted by source; 0 where it has no entry."""
+    weights, columns = np.zeros(len(sources)), engine.shape[1]
+    rows = sources[np.diff(sources, prepend=-1) != 0]
+    engine.accelerate(engine.paths[rows].sum())
+
+    def look_up(part: Array) -> None:
+        block = engine.score(part)
+        pairs = slice(*sources.searchsorted([part[0], part[-1] + 1]))
+        local = np.arange(len(part)).repeat(np.diff(sources.searchsorted(part), append=pairs.stop))
+        dense = len(part) * columns <= 8 * len(block.data)
+        table = block.to_csr(columns).toarray() if dense else block.to_sorted_csr(columns)
+        weights[pairs] = table[local, targets[pairs]]
+
+    deque(ordered_map(look_up, engine.split(rows), workers=workers), maxlen=0)
+    return weights
+
+
+def _sampled_size(engine: Engine) -> tuple[float, float]:
+    """A Bernstein lower bound and an estimate of the size, from rows drawn by their own bound."""
+    bounds = engine.row_bounds()
+    total = float(bounds.sum())
+    count = int(np.clip(SAMPLED_PATHS / max(engine.paths.max(), bounds.max()), *SAMPLED_ROWS))
+    rows = np.random.default_rng(0).choice(len(bounds), count, p=bounds / total)
+    filled = sum(
+        float((np.diff(engine.score(part).indptr) / bounds[part]).sum())
+        for part in engine.split(rows)
+    )
+    surely_filled = filled - math.sqrt(2 * filled * CERTAINTY) - CERTAINTY
+    return total * surely_filled / count, total * filled / count

@@ -1,0 +1,1 @@
+"""Tails, corrections for many tests, and scored links."""
