@@ -10,6 +10,12 @@ def _names_that_examples_assume(doctest_namespace):
     doctest_namespace.update(brw=brw, nx=nx, np=np)
 
 
+@pytest.fixture(autouse=True)
+def _scipy_unless_asked(monkeypatch):
+    """Left alone, the path would depend on how much work the earlier tests did."""
+    monkeypatch.setenv("NX_BIPARTITE_RW_NUMBA", "0")
+
+
 @pytest.fixture(params=["scipy", "numba"])
 def both_paths(request, monkeypatch):
     """Run a test without the compiled kernels and with them."""

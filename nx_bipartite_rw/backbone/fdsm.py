@@ -12,8 +12,9 @@ from ..projection.methods import Product, plain
 from ..projection.pruning import Pruning
 from ..support.arrays import slices
 from ..support.parallel import ordered_map
+from ..support.seeds import Seed, generator
 from ..support.sparse import Edges, column_sums
-from ..support.types import Array, Seed
+from ..support.types import Array
 
 # A sweep trades every row with another, and then every column.
 FIRST_SWEEPS, SWEEPS_BETWEEN = 40, 3
@@ -34,7 +35,7 @@ def sample_tails(
     chains = CELLS_AT_ONCE // max(A.nnz, len(pairs.weights), *A.shape, 1)
     chains = max(1, min(chains, trials // FIRST_SWEEPS))
     parts = slices(trials, chains * SAMPLES_PER_CHAIN)
-    seeds = np.random.default_rng(seed).integers(2**63, size=len(parts))
+    seeds = generator(seed).integers(2**63, size=len(parts))
     tasks = [(part.stop - part.start, own) for part, own in zip(parts, seeds, strict=True)]
     total = np.zeros((3, len(pairs.weights)))
     stopped = Event()  # a chain is long, and must not run on after Ctrl-C
@@ -59,7 +60,7 @@ def _tally(
     sources = (rows * np.arange(chains)[:, None] + pairs.sources).ravel()
     targets = np.tile(pairs.targets, chains)
     tally = np.zeros((3, len(pairs.weights)))
-    stream = shuffles(A, chains, np.random.default_rng(seed))
+    stream = shuffles(A, chains, generator(seed))
     for part in slices(trials, chains):
         if stopped.is_set():
             break

@@ -21,8 +21,9 @@ from ..support.arrays import distinct_keys, offsets, ranges
 from ..support.checks import check_choice, check_whole
 from ..support.notices import warn
 from ..support.pairs import PairSpace
+from ..support.seeds import Seed
 from ..support.sparse import Edges, binary
-from ..support.types import Array, Seed
+from ..support.types import Array
 from . import fdsm
 from .conditional import Conditional
 from .fixed_margins import FixedColumn, FixedFill, FixedRow, Law
@@ -115,7 +116,7 @@ def _planned_trials(A: csr_array, forecast: ScoredLinks, question: Question) -> 
 
     def trials_to_keep(kept: int) -> int:
         """The fewest at which that many links, if no shuffle ever matches them, are significant."""
-        rank = kept if correction in ("fdr_bh", "fdr_by") else 1
+        rank = kept if correction in ("fdr", "fdr_bh", "fdr_by") else 1
         sides = 2 if question.alternative == "two-sided" else 1
         factor = sides * float(multiplier(rank, forecast.tests, correction))
         return math.ceil(factor / alpha * (1 - ROUNDING)) - 1

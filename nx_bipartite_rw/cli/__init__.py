@@ -4,24 +4,21 @@ import os
 import signal
 import sys
 import warnings
+from argparse import Namespace
 from collections.abc import Sequence
 
-from .arguments import PROGRAM, parser
+from .arguments import PROGRAM, parse
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    options = parser().parse_args(argv)
     # As an exception, a polite kill still removes the half-written file.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        from networkx import NetworkXException  # only now, so that --help answers at once
-
         try:
-            from .commands import run
-
+            options = parse(sys.argv[1:] if argv is None else argv)
             with warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", UserWarning)
-                summary = run(options)
+                summary = _run(options)
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
@@ -32,7 +29,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             ImportError,
             MemoryError,
             RuntimeError,  # how DuckDB reports Ctrl-C
-            NetworkXException,
         ) as error:
             return _say(f"error: {error}", status=1)
         notes = [str(note.message) for note in caught if note.category is UserWarning]
@@ -41,6 +37,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _say("interrupted", status=130)
     finally:
         signal.signal(signal.SIGTERM, before)
+
+
+def _run(options: Namespace) -> str:
+    """Returns the summary."""
+    from networkx import NetworkXException  # only now, so that --help answers at once
+
+    from . import outputs
+
+    outputs.check_destination(options.output, options.file)
+    try:
+        result, note = options.run(options)
+        return f"{note}; {outputs.write(result, options.output)}"
+    except NetworkXException as error:
+        raise ValueError(error) from None
 
 
 def _say(message: str, status: int) -> int:

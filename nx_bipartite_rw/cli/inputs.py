@@ -1,7 +1,7 @@
 """From a table to the data that a command works on, with a note of what was read."""
 
 import re
-from argparse import Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -18,6 +18,30 @@ from .files import read_sheet
 from .table import Table, find_table
 
 TOTAL = re.compile(r"total|\bsum|^all$|gesamt", re.IGNORECASE)
+
+
+SIDES = {"--onto": "the side to project onto", "--via": "the side that joins them"}
+
+
+def add_arguments(sub: ArgumentParser, ends: dict[str, str]) -> None:
+    sub.add_argument(
+        "file", help="CSV or TSV, gzipped or not, Parquet or xlsx; - for standard input"
+    )
+    add = sub.add_argument_group("columns, by name or by number from 1").add_argument
+    for (flag, meaning), place in zip(ends.items(), ("first", "second"), strict=True):
+        add(flag, dest=place, metavar="COL", help=f"{meaning} (default: the {place} column)")
+    add("--weight", metavar="COL", help="the weights (default: a column named weight)")
+    add("--no-weight", action="store_true", help="count each row once")
+    add("--incidence", action="store_true", help="the file is a matrix, with labels first")
+    add("--transpose", action="store_true", help="swap the two sides")
+    add = sub.add_argument_group("reading, if the file leaves doubt").add_argument
+    add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
+    add("--skip", type=int, metavar="N", help="lines above the table")
+    add("--sep", metavar="CHAR", help=r"the separator, such as ';', ' ' or '\t'")
+    add("--decimal", choices=[".", ","], metavar="CHAR", help="the decimal mark")
+    add("--comment", metavar="CHAR", help="leave out lines that start with this")
+    add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
+    add("--sheet", metavar="NAME", help="the worksheet, if several have data")
 
 
 class Cells(NamedTuple):
@@ -42,6 +66,10 @@ def read_cells(options: Namespace) -> Cells:
             Edges(edges.targets, edges.sources, edges.weights), columns, rows, f"{note}, swapped"
         )
     return Cells(edges, rows, columns, note)
+
+
+def read_two_mode(options: Namespace) -> tuple[Biadjacency, str]:
+    return read_cells(options).biadjacency()
 
 
 def read_contacts(options: Namespace) -> tuple[Counts, str]:

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -29,6 +30,15 @@ class Result(NamedTuple):
     labels: list[Any]
     blocks: Callable[[], Iterable[dict[str, Array]]]  # at least one; ends are positions in labels
     graph: Callable[[], nx.Graph]
+
+
+def add_arguments(sub: ArgumentParser) -> None:
+    sub.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="a .csv, .parquet, .gexf or .graphml file (default: print CSV)",
+    )
 
 
 def check_destination(output: str | None, source: str) -> None:

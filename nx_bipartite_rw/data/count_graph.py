@@ -15,7 +15,7 @@ from ..support.arrays import find_sorted
 from ..support.pairs import PairSpace
 from ..support.sparse import Edges
 from ..support.types import Array
-from . import networkx_internals
+from . import networkx_internals, provenance
 from .adjacency import check_graph, flat_attributes, plain, positions, read_edges
 from .biadjacency import Biadjacency, Nodes, as_biadjacency
 
@@ -80,7 +80,7 @@ class Counts:
         data = list(map(dict, np.append(self.edge_attributes, np.array([{self.weight: 0}]))[at]))
         kinds = set(map(type, chain.from_iterable(map(dict.values, data))))
         # What an earlier filter wrote would be read as this one's.
-        stale = TEST_RESULTS if "tests" in self.graph_attributes else ()
+        stale = TEST_RESULTS if f"{provenance.PREFIX}tests" in self.graph_attributes else ()
         if stale or any(issubclass(kind, np.generic) for kind in kinds):
             data = [{k: plain(v) for k, v in own.items() if k not in stale} for own in data]
         return data

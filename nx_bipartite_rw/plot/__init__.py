@@ -15,7 +15,8 @@ from ..evaluation.graphs.observed_links import ProjectionScore
 from ..evaluation.graphs.recommendation import RecommendationScore
 from ..support.arrays import slices
 from ..support.extras import require
-from ..support.types import Array, Seed
+from ..support.seeds import Seed, generator
+from ..support.types import Array
 
 __all__ = [
     "degree_distributions",
@@ -111,7 +112,7 @@ def network_map(
     if pos is None:
         pulling = nx.empty_graph(G)
         pulling.add_edges_from((u, v) for u, v, sign in edges if sign != -1)
-        pos = _layout(pulling, np.random.default_rng(seed))
+        pos = _layout(pulling, generator(seed))
     lines = require("matplotlib.collections", "plot").LineCollection(
         [(pos[u], pos[v]) for u, v, _ in edges],
         colors=["tab:red" if sign == -1 else "0.45" for *_, sign in edges],

@@ -29,6 +29,7 @@ class Projection:
         method: str,
         *,
         as_edges: bool,
+        lam: float | None = None,
         threshold: float | None = None,
         top_k: int | None = None,
         min_shared: int = 1,
@@ -36,8 +37,8 @@ class Projection:
         all_pairs: bool = False,
         workers: int | None = None,
         progress: bool = False,
-        **parameters: Any,
     ) -> None:
+        parameters = {} if lam is None else {"lam": lam}
         self.method = method_named(method, parameters)
         min_shared = check_whole("min_shared", min_shared)
         if all_pairs and not self.method.all_pairs:

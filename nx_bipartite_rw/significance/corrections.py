@@ -6,7 +6,7 @@ from scipy.special import digamma
 from ..support.checks import check_choice, check_number
 from ..support.types import Array
 
-CORRECTIONS = None, "bonferroni", "holm", "fdr_bh", "fdr_by"
+CORRECTIONS = None, "bonferroni", "holm", "fdr", "fdr_bh", "fdr_by"
 # A p-value of exactly alpha must stay, though its last digits were rounded up.
 ROUNDING = 1e-12
 
@@ -23,7 +23,7 @@ def multiplier(rank: Array | int, tests: int, correction: str | None) -> Array:
     ranks = np.asarray(rank, float)
     if correction == "holm":
         return np.asarray(tests - ranks + 1)
-    if correction in ("fdr_bh", "fdr_by"):
+    if correction in ("fdr", "fdr_bh", "fdr_by"):
         harmonic = digamma(tests + 1) + np.euler_gamma if correction == "fdr_by" else 1
         return np.asarray(harmonic * tests / ranks)
     return np.full(ranks.shape, float(tests if correction else 1))

@@ -2,8 +2,6 @@
 
 from typing import Any, TypeAlias
 
-import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
-Seed: TypeAlias = int | np.random.Generator | None

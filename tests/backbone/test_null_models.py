@@ -147,7 +147,7 @@ def test_fdsm_depends_on_the_seed_alone(monkeypatch):
 
 def test_fdsm_plans_its_trials_or_says_why_it_cannot(monkeypatch):
     H = brw.projection_backbone(*davis(), null="fdsm", alpha=0.05, correction=None, seed=0)
-    assert H.graph["trials"] == 1000
+    assert H.graph["brw_trials"] == 1000
     assert brw.projection_backbone(brw.Biadjacency(planted()), null="fdsm", seed=0).size() > 2300
     monkeypatch.setattr(fdsm, "sample_tails", None)
     with pytest.raises(ValueError, match=r"trials=1000 is too few.*15,299"):

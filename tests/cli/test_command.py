@@ -1,6 +1,5 @@
 """The command line, on small files in the forms that people save."""
 
-import csv
 import gzip
 import io
 import subprocess
@@ -11,11 +10,10 @@ import networkx as nx
 import openpyxl
 import pandas as pd
 import pytest
-from helpers import davis, weights
 
 import nx_bipartite_rw as brw
 from nx_bipartite_rw.backbone.null_models import NULLS
-from nx_bipartite_rw.cli import arguments, main
+from nx_bipartite_rw.cli import main
 from nx_bipartite_rw.projection.engine import Engine
 from nx_bipartite_rw.projection.methods import METHODS
 
@@ -30,20 +28,6 @@ Zoë 李,#tag,4
 DOT = [["007", "7", "3"], ["007", "Zoë 李", "4"], ["7", "NA", "3"]]
 SEMICOLONS = CLEAN.replace(", ", "~").replace(",", ";").replace("~", ", ")
 COMMAND = [sys.executable, "-m", "nx_bipartite_rw"]
-
-
-@pytest.fixture
-def run(tmp_path, capsys, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def call(content, *options, name="in.csv", command="project"):
-        if content is not None:
-            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        status, (out, message) = main([command, name, *options]), capsys.readouterr()
-        assert message.count("\n") == 1
-        return status, list(csv.reader(io.StringIO(out))), message
-
-    return call
 
 
 @pytest.mark.parametrize(
@@ -184,49 +168,6 @@ def test_labels_stay_text_in_every_format(run):
         assert set(labels) == {*safe, *risky}
 
 
-def test_a_backbone_reads_back_with_numbers(run):
-    B, women = davis()
-    content = "woman,event\n" + "".join(f"{u},{x}\n" for u, x in B.edges(women))
-    expected = brw.projection_backbone(B, women, alpha=0.05, correction=None, method="bpr")
-    for name in "out.gexf", "out.graphml", "out.csv":
-        options = "--alpha", "0.05", "--correction", "none", "--method", "bpr", "-o", name
-        assert run(content, *options, command="backbone")[0] == 0
-    from_igraph = igraph.Graph.Read_GraphML("out.graphml").to_networkx(vertex_attr_hashable="label")
-    from_csv = nx.from_pandas_edgelist(pd.read_csv("out.csv"), edge_attr=True)
-    for G in nx.read_gexf("out.gexf"), nx.read_graphml("out.graphml"), from_igraph, from_csv:
-        for attribute in "weight", "p_value":
-            assert weights(G, attribute) == pytest.approx(weights(expected, attribute))
-
-
-def test_p_values_at_the_end_of_the_double_range_read_back_in_igraph(run):
-    content = "a,b,weight\n" + "".join(f"u{n},v{n},{n}\n" for n in range(100, 220))
-    assert run(content, "-o", "out.graphml", command="filter")[0] == 0
-    edges = igraph.Graph.Read_GraphML("out.graphml").es
-    assert {edge["p_value"] for edge in edges if -744 < edge["log_p_value"] < -709} == {0}
-
-
-@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
-def test_filter(run, kind):
-    G = nx.relabel_nodes(kind(nx.karate_club_graph().edges(data=True)), str)
-    expected, flags = (
-        weights(brw.ghype_filter(G, 0.05), "p_value"),
-        ["--directed"] * G.is_directed(),
-    )
-    edges = nx.to_pandas_edgelist(G).rename(columns={"weight": "count"})
-    repeated = edges.loc[edges.index.repeat(edges["count"]), ["source", "target"]]
-    for content, options in [
-        (edges.to_csv(index=False), ["--weight", "count"]),
-        (repeated.to_csv(index=False), []),
-        (nx.to_pandas_adjacency(G).to_csv(), ["--incidence"]),
-    ]:
-        _, rows, _ = run(content, "--alpha", "0.05", *options, *flags, command="filter")
-        found = kind((u, v, {"p_value": float(p)}) for u, v, _, p, *_ in rows[1:])
-        assert weights(found, "p_value") == pytest.approx(expected)
-    assert "['count'] hold numbers" in run(edges.to_csv(index=False), command="filter")[2]
-    status, rows, said = run("a,b\nx,y\ny,z\n", command="filter")
-    assert (status, len(rows), "smallest p-value" in said) == (0, 1, True)
-
-
 def test_a_closed_pipe_ends_quietly(tmp_path):
     (tmp_path / "hub.csv").write_text("who,hub\n" + "".join(f"{i},x\n" for i in range(900)))
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -236,13 +177,19 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
-def test_help_loads_nothing_heavy_and_lists_every_method():
+def test_help_loads_nothing_heavy():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True
     )
     assert "examples:" in done.stdout
     assert "numpy" not in done.stderr
-    assert all(name in arguments.METHODS for name in METHODS)
-    assert all(name in arguments.NULLS for name in NULLS)
     version = subprocess.run([*COMMAND, "--version"], capture_output=True, text=True).stdout
     assert version.split() == ["nx-bipartite-rw", brw.__version__]
+
+
+def test_help_lists_the_choices_of_the_library(capsys, monkeypatch):
+    monkeypatch.setitem(METHODS, "a_new_weight", METHODS["dot"])
+    monkeypatch.setitem(NULLS, "a_new_null", NULLS["sdsm"])
+    with pytest.raises(SystemExit):
+        main(["backbone", "--help"])
+    assert {*METHODS, *NULLS} <= set(capsys.readouterr().out.replace(",", " ").split())

@@ -68,7 +68,8 @@ def test_the_result_keeps_attributes_and_records_the_test():
     H = brw.ghype_filter(G, 0.2, correction="fdr_bh", alternative="two-sided")
     assert dict(H.nodes(data=True)) == dict(G.nodes(data=True))
     settings = {"model": "ghype", "alternative": "two-sided", "alpha": 0.2, "correction": "fdr_bh"}
-    assert H.graph == G.graph | settings | {"tests": 35 * 34 // 2}
+    settings |= {"tests": 35 * 34 // 2, "function": "ghype_filter", "version": brw.__version__}
+    assert H.graph == G.graph | {f"brw_{name}": value for name, value in settings.items()}
     u, v, data = next(edge for edge in H.edges(data=True) if edge[2]["sign"] == 1)
     added = {"p_value", "log_p_value", "expected", "p_adjusted", "sign"}
     assert set(data) - set(G[u][v]) == added
@@ -149,7 +150,7 @@ def test_two_mode_counts_in_every_form(build):
             H.to_undirected(), "ab", "xyz", weight="log_p_value"
         )
         np.testing.assert_allclose(found.toarray(), log_p.toarray(), rtol=1e-10)
-    assert H.graph["tests"] == 6
+    assert H.graph["brw_tests"] == 6
     table = brw.ghype_significance(brw.Biadjacency(counts), propensity=odds).to_pandas()
     np.testing.assert_allclose(table["log_p_value"], log_p.data, rtol=1e-10)
     with pytest.raises(ValueError, match="nodelist="):
@@ -184,7 +185,7 @@ def test_the_matrix_function_agrees_with_the_graph_function(kind, loops):
         ({"xi": np.ones((34, 34))}, r"\(0, 1\) has the count 4.*xi"),
         ({"nodelist": range(33)}, "33 is in only one"),
         ({"alpha": 5}, "alpha=5"),
-        ({"correction": "fdr"}, "'fdr'.*fdr_bh"),
+        ({"correction": "bh"}, "'bh'.*fdr_bh"),
         ({"alternative": "both"}, "'both'"),
         ({"alternative": "less", "inclusive": False}, "inclusive=False"),
     ],

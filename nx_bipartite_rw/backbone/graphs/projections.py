@@ -8,8 +8,9 @@ import networkx as nx
 from ...data.biadjacency import Biadjacency, Nodes, TwoMode, as_biadjacency, graph_of_rows
 from ...significance.corrections import check_level
 from ...significance.graphs.link_significance import LinkSignificance
+from ...support.seeds import Seed
 from ...support.sparse import Edges
-from ...support.types import Array, Seed
+from ...support.types import Array
 from ..null_models import Question, score_projection
 from ..weighting import Weighting
 
@@ -132,7 +133,8 @@ def score_backbone(
         data.matrix, null, replace(question, workers=job.workers, progress=job.progress)
     )
     settings: dict[str, Any] = {
-        "model": null,
+        "function": "projection_backbone",
+        "null": null,
         "method": method,
         "alternative": question.alternative,
     }

@@ -54,4 +54,6 @@ def disparity_filter(
         warn(f"{loops} self-loop(s) are left out of the strengths and the result")
     counts = counts.keep((sources != targets) & (weights > 0))
     links = score_disparity(counts.edges, len(counts.labels), counts.directed)
-    return LinkSignificance(links, counts, {"model": "disparity"}).filter(alpha, correction)
+    return LinkSignificance(links, counts, {"function": "disparity_filter"}).filter(
+        alpha, correction
+    )

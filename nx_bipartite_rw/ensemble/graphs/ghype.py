@@ -13,7 +13,8 @@ from ...data.biadjacency import Nodes, TwoMode
 from ...data.count_graph import Counts, as_counts
 from ...significance.corrections import check_level
 from ...significance.graphs.link_significance import LinkSignificance
-from ...support.types import Array, Seed
+from ...support.seeds import Seed, generator
+from ...support.types import Array
 from .. import sampling
 from ..model import Ensemble, checked_counts, make_urn
 from ..pair_values import EQUAL, PairValues
@@ -136,7 +137,9 @@ class GHypE:
     def _significance(self, alternative: str, inclusive: bool, alpha: float) -> LinkSignificance:
         links = self._model.score(alternative, inclusive, alpha)
         return LinkSignificance(
-            links, self._counts, {"model": self._name, "alternative": alternative}
+            links,
+            self._counts,
+            {"function": "ghype_filter", "model": self._name, "alternative": alternative},
         )
 
     def sample(self, seed: Seed = None) -> nx.Graph:
@@ -146,7 +149,7 @@ class GHypE:
         rounded up or down at random.
         """
         G = self._counts.without_edges()
-        edges, _ = self._counts.arrange(sampling.sample(self._model, np.random.default_rng(seed)))
+        edges, _ = self._counts.arrange(sampling.sample(self._model, generator(seed)))
         with networkx_internals.collector_paused():
             data = [{self._counts.weight: count} for count in edges.weights.tolist()]
             networkx_internals.fill_unsorted(G, edges.sources, edges.targets, data)

@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 import networkx as nx
-import numpy as np
 
 from ...data.biadjacency import Nodes, TwoMode, as_biadjacency
 from ...projection.methods import METHODS
 from ...support.extras import require
 from ...support.parallel import ordered_map
-from ...support.types import Seed
+from ...support.seeds import Seed, whole_seed
 from .observed_links import evaluate_projection
 from .recommendation import evaluate_recommendations
 
@@ -58,7 +57,7 @@ def compare_projections(
     cosine                0...
     """
     data = as_biadjacency(B, nodes, weight)
-    split = int(np.random.default_rng(seed).integers(2**63)) if not isinstance(seed, int) else seed
+    split = whole_seed(seed)
 
     def measure(method: str) -> dict[str, float]:
         job: dict[str, Any] = {"method": method, "workers": workers}

@@ -8,7 +8,8 @@ import numpy as np
 
 from ...data.biadjacency import Nodes, TwoMode, as_biadjacency
 from ...support.checks import check_number, check_whole
-from ...support.types import Array, Seed
+from ...support.seeds import Seed, generator
+from ...support.types import Array
 from ..recommender import best_new_rows, probe_ranks, split_probe
 
 
@@ -103,7 +104,7 @@ def evaluate_recommendations(
     (18, True, 1.0)
     """
     matrix = as_biadjacency(B, nodes, weight).matrix
-    split = split_probe(matrix, check_number("probe", probe, 0, 1), np.random.default_rng(seed))
+    split = split_probe(matrix, check_number("probe", probe, 0, 1), generator(seed))
     ranks, lengths = probe_ranks(*split, method, **options)
     positions = ranks / lengths
     return RecommendationScore(float(positions.mean()), HitRate(ranks), ranks, positions)

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import networkx as nx
 import numpy as np
 
-from ...data import networkx_internals, tables
+from ...data import networkx_internals, provenance, tables
 from ...support.notices import warn
 from ...support.sparse import Edges
 from ...support.types import Array
@@ -37,6 +37,8 @@ class LinkSignificance:
     ----------
     tests : int
         The number of tests that a correction counts: every admissible pair, linked or not.
+    labels : list
+        The nodes, in the order that :meth:`to_arrays` numbers them.
 
     Examples
     --------
@@ -55,7 +57,7 @@ class LinkSignificance:
         alpha: float = 0.01,
         correction: str | None = None,
     ) -> None:
-        self.tests = links.tests
+        self.tests, self.labels = links.tests, subject.labels
         self._links, self._subject, self._settings = links, subject, settings
         self._alpha, self._correction = alpha, correction
 
@@ -77,8 +79,9 @@ class LinkSignificance:
         correction = self._correction if correction is ... else correction
         G = self._subject.without_edges()
         edges, links, columns = self._select(alpha, correction)
-        G.graph.update(
-            self._settings, alpha=float(alpha), correction=correction or "none", tests=self.tests
+        used = "fdr_bh" if correction == "fdr" else correction or "none"
+        provenance.record(
+            G, **self._settings, alpha=float(alpha), correction=used, tests=self.tests
         )
         with networkx_internals.collector_paused():
             data = self._subject.edge_data(self._links.edges.take(links), edges.weights)
@@ -96,10 +99,17 @@ class LinkSignificance:
         Its columns are ``source``, ``target``, ``weight`` and the attributes that a filter gives
         to edges. No graph is built.
         """
-        labels = tables.label_array(self._subject.labels)
+        columns = self.to_arrays(alpha, correction)
+        ends = columns.pop("source"), columns.pop("target")
+        return tables.edge_frame(tables.label_array(self.labels), *ends, **columns)
+
+    def to_arrays(
+        self, alpha: float | None = None, correction: str | EllipsisType | None = ...
+    ) -> dict[str, Array]:
+        """The columns of :meth:`to_pandas` as arrays, with ends as positions in ``labels``."""
         correction = self._correction if correction is ... else correction
         edges, _, columns = self._select(1 if alpha is None else alpha, correction)
-        return tables.edge_frame(labels, *edges[:2], weight=edges.weights, **columns)
+        return dict(zip(("source", "target", "weight"), edges, strict=True)) | columns
 
     def _select(
         self, alpha: float, correction: str | None

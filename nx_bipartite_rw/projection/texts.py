@@ -1,0 +1,41 @@
+"""Shared documentation of the options of projections, and their sources."""
+
+from ..support.docstrings import texts
+
+PROJECTING = texts(
+    method="""
+    method : str
+        One of Yildirim and Coscia's eight, each with a function of its own: ``"bpr"``,
+        ``"probs"``, ``"heats"``, ``"hybrid"``, ``"jaccard"``, ``"cosine"``, ``"euclidean"``,
+        ``"pearson"``. Or ``"dot"``, Σ_j B_uj B_vj. Or a method on sets, with a shared neighbours,
+        degrees k and c nodes on the other side: ``"count"``, a; ``"newman"``, Σ 1 / (t_j − 1);
+        ``"adamic_adar"``, Σ 1 / ln t_j; ``"overlap"``, a / min k; ``"proximity"``, a / max k;
+        ``"association"``, a c / (k_u k_v).
+    """,
+    lam="""
+    lam : float, optional
+        Hybrid's λ, from 0 (HeatS) to 1 (ProbS). The default is 0.5.
+    """,
+    pruning="""
+    threshold : float, optional
+        Keep weights of at least this. A weight that equals it but for rounding stays.
+    top_k : int, optional
+        Keep each node's k strongest out-edges, after the other pruning. An undirected edge stays
+        if either end chose it. Ties go to the earlier node.
+    min_shared : int, default 1
+        Keep pairs that share at least this many neighbours.
+    """,
+    self_loops="""
+    self_loops : bool, default False
+        Also score each node with itself.
+    """,
+    all_pairs="""
+    all_pairs : bool, default False
+        Also score the pairs that share no neighbour, in time quadratic in the nodes. Euclidean
+        and Pearson only.
+    """,
+    yildirim_coscia="""
+    M. A. Yildirim and M. Coscia (2014), Using random walks to generate associations between
+    objects. PLoS ONE 9(8): e104813. https://doi.org/10.1371/journal.pone.0104813
+    """,
+)

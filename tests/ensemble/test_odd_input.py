@@ -1,0 +1,49 @@
+"""This folder's public functions under the contract."""
+
+import contract
+import numpy as np
+import pytest
+from contract import matrix_of
+
+import nx_bipartite_rw as brw
+
+
+def blocks_of(G):
+    return {node: at % 2 for at, node in enumerate(G)}
+
+
+def everything_of(model, G):
+    means = [model.expected(u, v) for u in G for v in G]
+    return model.filter(1), model.sample(0), model.aic, means, str(model)
+
+
+def covariate(G):
+    return {"x": 1 + np.add.outer(np.arange(len(G)), np.arange(len(G))) % 3}
+
+
+CALLS = {
+    "matrix ghype": lambda B, n: brw.matrix.ghype_log_pvalues(
+        matrix_of(B, n), directed=True, self_loops=True
+    ),
+    "ghype_filter": lambda G, _: brw.ghype_filter(
+        G, 0.5, alternative="two-sided", correction="holm"
+    ),
+    "ghype_significance": lambda G, n: brw.ghype_significance(
+        G, nodes=n, alternative="less"
+    ).to_pandas(),
+    "GHypE": lambda G, _: everything_of(brw.GHypE(G), G),
+    "GHypE two-mode": lambda G, n: everything_of(brw.GHypE(G, nodes=n), G),
+    "fit_block_model": lambda G, _: everything_of(brw.fit_block_model(G, blocks_of(G)), G),
+    "fit_regression": lambda G, _: everything_of(brw.fit_regression(G, covariate(G)), G),
+    "likelihood_ratio_test": lambda G, _: brw.likelihood_ratio_test(
+        brw.GHypE(G), brw.fit_block_model(G, blocks_of(G))
+    ),
+}
+REFUSALS = (
+    "model of counts|add up to more|no edges, so|collinear|separate the pairs|simpler model first"
+)
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_odd_input_gives_finite_numbers_or_a_clear_error(name):
+    contract.check(CALLS[name], REFUSALS)

@@ -1,0 +1,27 @@
+"""This folder's public functions under the contract."""
+
+from functools import partial
+
+import contract
+import networkx as nx
+import pytest
+
+import nx_bipartite_rw as brw
+
+CALLS = {
+    **{f"recommend {m}": partial(brw.recommend, method=m) for m in ("hybrid", "cosine", "pearson")},
+    "evaluate_recommendations": partial(brw.evaluate_recommendations, probe=0.3, seed=0),
+    "evaluate_projection": lambda B, n: brw.evaluate_projection(
+        B, n, observed=nx.path_graph(list(n)[:2])
+    ),
+    "compare_projections": partial(
+        brw.compare_projections, probe=0.3, seed=0, methods=["bpr", "euclidean"]
+    ),
+}
+REFUSALS = "hides|no ROC curve"
+
+
+@pytest.mark.usefixtures("both_paths")
+@pytest.mark.parametrize("name", CALLS)
+def test_odd_input_gives_finite_numbers_or_a_clear_error(name):
+    contract.check(CALLS[name], REFUSALS)
