@@ -52,14 +52,13 @@ class Recommender:
 
     def _walk(self, owned: csr_array, dense: bool) -> Any:
         """Spread the resource over two steps, without the projection."""
-        left, right, formula, sources, _, constants, _, arriving = self.job.product
-        leaving = formula(1.0, [values[owned.indices] for values in sources], (1.0,), constants)
-        halfway = with_data(owned, owned.data * leaving) @ left
+        product = self.job.product
+        assert product.scales is not None
+        leaving, arriving = product.scales
+        halfway = with_data(owned, owned.data * leaving[owned.indices]) @ product.left
         if dense and halfway.shape[0] * halfway.shape[1] <= 8 * halfway.nnz:
             halfway = halfway.toarray()
-        scores = halfway @ right
-        if arriving is None or not len(arriving):
-            return scores
+        scores = halfway @ product.right
         if isinstance(scores, np.ndarray):
             return scores * arriving
         return with_data(scores, scores.data * arriving[scores.indices])

@@ -14,7 +14,7 @@ from ..support.types import Array
 from .engine import Engine
 from .gathering import MATRIX_BYTES_PER_ENTRY, count_entries, gather
 from .methods import METHODS, method_named
-from .pruning import Pruning
+from .pruning import Pruning, lenient
 
 # Counting edges exactly is cheap up to this many two-step paths.
 CHEAP_PATHS = 5e8
@@ -51,7 +51,9 @@ class Projection:
             raise ValueError(f"all_pairs=True contradicts min_shared={min_shared}. Leave one out")
         undirected = as_edges and not self.method.directed
         pruning = Pruning(
-            threshold=-np.inf if threshold is None else check_number("threshold", threshold),
+            threshold=-np.inf
+            if threshold is None
+            else lenient(check_number("threshold", threshold)),
             top_k=0 if top_k is None else check_whole("top_k", top_k),
             min_shared=0 if all_pairs else min_shared,
             self_loops=bool(self_loops),

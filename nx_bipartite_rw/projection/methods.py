@@ -31,8 +31,9 @@ class Product(NamedTuple):
     """The weight of u → v is ``formula((left @ right)[u, v], sources[:, u], targets[:, v], c)``.
 
     A NaN means that the pair has no weight. An infinity asks ``repair`` for the right value.
-    Where a row's weights are proportional to the product times a factor for each target,
-    ``ranking`` may give those factors (none if all are equal), which speeds up ``top_k``.
+    A walk's formula only multiplies by a factor for each source and one for each target, which
+    ``scales`` then gives. ``ranking`` is a hint that speeds up ``top_k`` and changes no result: a
+    factor for each target (none if all are equal) that orders a row's products as its weights.
     """
 
     left: csr_array
@@ -42,6 +43,7 @@ class Product(NamedTuple):
     targets: tuple[Array, ...] = ()
     constants: tuple[float, ...] = ()
     repair: Callable[[Array, Array], Array] | None = None
+    scales: tuple[Array, Array] | None = None
     ranking: Array | None = None
 
 
@@ -142,24 +144,29 @@ def _walk(A: csr_array) -> tuple[csr_array, csr_array, Array]:
 
 def _bpr(A: csr_array) -> Product:
     left, right, strength = _walk(A)
-    return Product(left, right, over_constant, constants=(float(strength.sum()),), ranking=EQUAL)
+    total, ones = strength.sum(), np.ones(len(strength))
+    scales = _inverse(total * ones), ones
+    return Product(left, right, over_constant, (), (), (float(total),), None, scales, EQUAL)
 
 
 def _probs(A: csr_array) -> Product:
     left, right, strength = _walk(A)
-    return Product(left, right, over_source, sources=(strength,), ranking=EQUAL)
+    scales = _inverse(strength), np.ones(len(strength))
+    return Product(left, right, over_source, sources=(strength,), scales=scales, ranking=EQUAL)
 
 
 def _heats(A: csr_array) -> Product:
     left, right, strength = _walk(A)
-    return Product(left, right, over_target, targets=(strength,), ranking=_inverse(strength))
+    scales = np.ones(len(strength)), _inverse(strength)
+    return Product(left, right, over_target, targets=(strength,), scales=scales, ranking=scales[1])
 
 
 def _hybrid(A: csr_array, lam: float = 0.5) -> Product:
     lam = check_number("lam", lam, 0, 1)
     left, right, strength = _walk(A)
     giving, taking = strength**lam, strength ** (1 - lam)
-    return Product(left, right, over_both, (giving,), (taking,), (1.0,), ranking=_inverse(taking))
+    scales = _inverse(giving), _inverse(taking)
+    return Product(left, right, over_both, (giving,), (taking,), (1.0,), None, scales, scales[1])
 
 
 def _dot(A: csr_array) -> Product:

@@ -21,6 +21,11 @@ class Pruning:
     triangle: bool = False  # only the targets from the source onwards
 
 
+def lenient(threshold: float) -> float:
+    """The least weight that may equal ``threshold`` but for rounding."""
+    return min(threshold * SHORT_OF_ROUNDING, threshold / SHORT_OF_ROUNDING)
+
+
 def may_be_strongest(rows: Rows, k: int) -> Array:
     """A cheap mask that spares the ``k`` largest of each row's positive entries, and few others."""
     # Cut a row into 2k runs: the k-th largest of their maxima is reached by k entries.

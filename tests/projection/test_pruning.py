@@ -1,6 +1,7 @@
 """Pruning, blocks, threads and the two paths."""
 
 import itertools
+import math
 import tracemalloc
 
 import networkx as nx
@@ -21,7 +22,8 @@ def pruned_by_hand(A, full, threshold=-np.inf, top_k=None, min_shared=1, self_lo
         options = [
             (-w, v)
             for (source, v), w in full.items()
-            if source == u and w >= threshold and shared[u, v] >= min_shared
+            if source == u and shared[u, v] >= min_shared
+            if w >= threshold or math.isclose(w, threshold, rel_tol=1e-12)
             if self_loops or v != u
         ]
         kept |= {(u, v): -w for w, v in sorted(options)[:top_k]}
@@ -60,6 +62,13 @@ def test_results_do_not_depend_on_path_threads_or_block_size(method, options, mo
         G = brw.project(brw.Biadjacency(A), method=method, workers=workers, **options)
         results.append([P.indptr.tolist(), P.indices.tolist(), P.data.tolist(), [*G.edges.data()]])
     assert all(result == results[0] for result in results)
+
+
+@pytest.mark.usefixtures("both_paths")
+def test_a_weight_that_equals_the_threshold_but_for_rounding_stays():
+    papers = brw.Biadjacency(np.ones((7, 6)))  # six sixths add up to 0.9999999999999999
+    assert brw.project(papers, method="newman", threshold=1).size() == 21
+    assert brw.project(papers, method="newman", threshold=1 + 1e-10).size() == 0
 
 
 @pytest.mark.usefixtures("both_paths")
