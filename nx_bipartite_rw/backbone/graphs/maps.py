@@ -1,40 +1,108 @@
 """Thin a projection down to a map that can be drawn."""
 
+import math
+from typing import Any
+
 import networkx as nx
 
-from ...data import networkx_internals
+from ...data import networkx_internals, provenance
 from ...data.adjacency import check_graph, flat_attributes, positions, read_edges
+from ...projection.texts import PROJECTING
 from ...support.checks import check_number
+from ...support.docstrings import documented
 from ..spanning import map_edges
 
+USUAL_DEGREE = 3
 
-def network_map(P: nx.Graph, average_degree: float = 3, *, weight: str = "weight") -> nx.Graph:
-    """A maximum spanning forest, and then the strongest other edges up to an average degree.
+
+@documented(PROJECTING)
+def network_map(
+    P: nx.Graph,
+    average_degree: float | None = None,
+    *,
+    threshold: float | None = None,
+    weight: str | None = "weight",
+) -> nx.Graph:
+    """A maximum spanning forest, and then the strongest other edges.
 
     The map has ⌊average_degree · nodes / 2⌋ edges, or the whole forest if that is larger, as in
-    Yildirim and Coscia (2014). Ties go to earlier nodes, and loops are left out. Time is that of
-    sorting the edges.
+    Yildirim and Coscia (2014). With ``threshold`` it has the forest and every edge that strong,
+    as the product space does (Hidalgo et al. 2007). Time is that of sorting the edges.
 
-    A directed projection is read as undirected: a pair has the weight and the attributes of its
-    stronger direction. Parallel edges add up. The result is always a ``Graph``.
+    Parameters
+    ----------
+    P : NetworkX graph
+        A projection or a backbone. A directed pair has the weight and the attributes of its
+        stronger direction. Parallel edges add up. Loops are left out, and so are the pairs that
+        meet less than by chance: edges of ``sign`` −1.
+    average_degree : float, optional
+        Edges beyond the forest are added up to this. Ties go to earlier nodes. The default is 3,
+        or no limit if there is a ``threshold``.
+    threshold : float, optional
+        Edges beyond the forest need at least this weight. One that equals it but for rounding
+        stays.
+    weight : str or None, default "weight"
+        The edge attribute that holds weights, which may be negative. An edge without it counts 1.
+
+    Returns
+    -------
+    networkx.Graph
+        All nodes and the chosen edges, with their attributes.
+
+    See Also
+    --------
+    nx_bipartite_rw.plot.network_map : Draw it.
+    projection_backbone : Choose edges by a test instead.
+
+    References
+    ----------
+    $yildirim_coscia
+
+    C. A. Hidalgo, B. Klinger, A.-L. Barabási and R. Hausmann (2007), The product space conditions
+    the development of nations. Science 317(5837): 482–487.
+    https://doi.org/10.1126/science.1144581
 
     Examples
     --------
     >>> brw.network_map(nx.les_miserables_graph()).number_of_edges()  # 77 nodes
     115
+    >>> P = nx.Graph()
+    >>> P.add_weighted_edges_from([(0, 1, 0.9), (0, 2, 0.8), (1, 2, 0.6), (1, 3, 0.1), (2, 3, 0.2)])
+    >>> list(brw.network_map(P, threshold=0.55).edges)
+    [(0, 1), (0, 2), (1, 2), (2, 3)]
     """
     check_graph("P", P)
+    if threshold is not None:
+        threshold = check_number("threshold", threshold)
+    if average_degree is not None:
+        average_degree = check_number("average_degree", average_degree, 0)
+    elif threshold is None:
+        average_degree = USUAL_DEGREE
     labels = list(P)
-    degree = min(check_number("average_degree", average_degree, 0), len(labels))
-    edges, attributes = read_edges(P, positions(labels), weight, signed=True)
-    chosen = map_edges(edges, len(labels), int(degree * len(labels) / 2 + 1e-9))
+    degree = len(labels) if average_degree is None else min(average_degree, len(labels))
+    edges, attributes = read_edges(split_by_sign(P)[0], positions(labels), weight, signed=True)
+    wanted = int(degree * len(labels) / 2 + 1e-9)
+    chosen = map_edges(edges, len(labels), wanted, -math.inf if threshold is None else threshold)
     sources, targets, weights = edges.take(chosen)
     if attributes is None:
-        data = [{weight: total} for total in weights.tolist()]
+        data = [{weight or "weight": total} for total in weights.tolist()]
     else:
         data = list(map(dict, attributes[chosen]))
     G = networkx_internals.new_graph(
         nx.Graph, flat_attributes(P), labels, networkx_internals.node_attributes(P).values()
     )
     networkx_internals.fill_unsorted(G, sources, targets, data)
+    provenance.record(
+        G, "network_map", average_degree=average_degree, threshold=threshold, weight=weight
+    )
     return G
+
+
+def split_by_sign(G: nx.Graph) -> tuple[nx.Graph, list[tuple[Any, ...]]]:
+    """G without its edges of ``sign`` −1, and those edges."""
+    keys = {"keys": True} if G.is_multigraph() else {}
+    avoided = [edge[:-1] for edge in G.edges(data="sign", **keys) if edge[-1] == -1]
+    if avoided:
+        G = G.copy()
+        G.remove_edges_from(avoided)
+    return G, avoided
