@@ -12,7 +12,7 @@ from common import header, row, seconds, target
 from scipy import stats
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.evaluation.recommender import split_probe
+from nx_bipartite_rw.evaluation.splits import split_probe
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 # Table 1 of the paper: ⟨r⟩, and hit rates at 10, 20 and 50 in per cent.
@@ -170,7 +170,7 @@ def poster(folder):
             common.contacts(folder, name),
             dict(common.read(folder, f"{name}_nodes").values[:, :2]),
         )
-        H = brw.ghype_filter(G, self_loops=True)
+        H = brw.ghype_filter(G, self_loops=True, correction=None)
         scores = [agreement(x, groups, weight) for weight in (None, "weight") for x in (G, H)]
         row(name, 100 * H.size() / G.size(), *scores)
         if name == "reality_mining":

@@ -6,135 +6,142 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..projection.job import Projection, over_all_pairs
-from ..projection.pruning import Pruning, strongest
+from ..projection.pruning import SHORT_OF_ROUNDING, may_be_strongest, strongest
 from ..support.arrays import row_of_entries, slices_by_cost
 from ..support.parallel import ordered_map
 from ..support.sparse import Edges, Rows, binary, transposed, with_data
 from ..support.types import Array
+from .popularity import Popularity
+from .routes import cheaper_route
+from .scoring import POPULARITY, Scoring
 
 Result = TypeVar("Result")
 
-# Scores held at once. Without a walk's shortcut each block recomputes its similarities.
-WALK_SCORES, OTHER_SCORES = 1 << 18, 1 << 22
+# The score of a row that the column has, or that no path reaches.
+UNLISTED = -np.inf
 
 
 class Recommender:
-    """The score of v for column j is the sum, or the mean, of w(u → v) over the rows u of j."""
+    """The score of v for column j is an aggregate of w(u → v) over the rows u of j."""
 
-    def __init__(self, A: csr_array, method: str, **options: Any) -> None:
-        self.job = job = Projection(A, method, as_edges=False, **over_all_pairs(method, options))
-        self.owned, self.size = transposed(binary(A)), A.shape[0]
-        self._complete = job.pruning == Pruning(min_shared=0)  # so a zero is a score too
-        self._by_walking = job.method.walk and job.pruning == Pruning()
+    def __init__(self, A: csr_array, scoring: Scoring) -> None:
+        self._job = job = scoring.job(A, as_edges=False)
+        self._owned, self._size = transposed(binary(A)), A.shape[0]
+        self._pruned = scoring.prunes
+        self._complete = job.pruning.min_shared == 0 and not self._pruned  # zero is a score too
+        self._aggregate = scoring.aggregate or ("sum" if job.method.walk else "mean")
+        if self._aggregate == "density":
+            self._incoming = self._incoming_weights(scoring.method)
 
-    def blocks(self, columns: Array, use: Callable[[Array, Rows], Result]) -> Iterator[Result]:
-        """``use(some columns, their scores)``. A row that a column cannot reach has no entry."""
-        engine, owned = self.job.engine, self.owned[columns]
-        reach = np.minimum(owned @ engine.row_bounds(), self.size) + 1
-        costs = np.full(len(columns), self.size) if self._complete else reach
-        if self._by_walking:
-            costs = reach + np.minimum(owned @ np.diff(engine.product.left.indptr), owned.shape[0])
-        else:
-            engine.accelerate(engine.work)
+    def longest_lists(self, columns: Array) -> Array:
+        """The most rows that each of these columns can be recommended."""
+        owned = self._owned[columns]
+        reach = owned @ self._job.engine.row_bounds()
+        lengths: Array = np.minimum(reach, self._size - np.diff(owned.indptr))
+        return lengths
+
+    def best(self, columns: Array, k: int) -> Iterator[tuple[slice, Rows]]:
+        """Parts of ``columns``, each with its k best new rows, best first."""
+        return self._blocks(columns, lambda part, scores: (part, _best(scores, k)))
+
+    def standings(self, hidden: csr_array) -> tuple[Array, Array]:
+        """For each hidden cell, how many new rows beat it, and how many at least tie with it."""
+        columns = np.flatnonzero(np.diff(hidden.indptr))
+
+        def place(part: slice, scores: Rows) -> Array:
+            return _standings(scores, hidden[columns[part]])
+
+        above, level = np.concatenate(list(self._blocks(columns, place)), axis=1)
+        new_rows = self._size - np.diff(self._owned.indptr)
+        return above, np.minimum(level, new_rows.repeat(np.diff(hidden.indptr)))
+
+    def _blocks(self, columns: Array, use: Callable[[slice, Rows], Result]) -> Iterator[Result]:
+        job, owned = self._job, self._owned[columns]
+        route = cheaper_route(job, owned, pruned=self._pruned, complete=self._complete)
 
         def score(part: slice) -> Result:
-            dense = self._complete or (part.stop - part.start) * self.size <= 8 * reach[part].sum()
             block = owned[part]
-            scores = self._walk(block, dense) if self._by_walking else self._add_up(block, dense)
-            new = self._new(scores, block)
-            if not self.job.method.walk:  # dividing last keeps equal sums equal
-                new.data[:] /= np.diff(block.indptr).repeat(np.diff(new.indptr))
-            return use(columns[part], new)
+            scores = self._of_new_rows(route.sums(block), block)
+            if self._aggregate == "mean":
+                degrees = np.maximum(np.diff(block.indptr), 1).astype(float)
+                scores.data[:] /= degrees.repeat(np.diff(scores.indptr))
+            elif self._aggregate == "density":
+                scores.data[:] /= self._incoming[scores.indices]
+            return use(part, scores)
 
-        parts = slices_by_cost(costs, WALK_SCORES if self._by_walking else OTHER_SCORES)
-        return ordered_map(score, parts, workers=self.job.workers, progress=self.job.progress)
+        parts = slices_by_cost(route.sizes + 1, route.block_scores)
+        return ordered_map(score, parts, workers=job.workers, progress=job.progress)
 
-    def _walk(self, owned: csr_array, dense: bool) -> Any:
-        """Spread the resource over two steps, without the projection."""
-        product = self.job.product
-        assert product.scales is not None
-        leaving, arriving = product.scales
-        halfway = with_data(owned, owned.data * leaving[owned.indices]) @ product.left
-        if dense and halfway.shape[0] * halfway.shape[1] <= 8 * halfway.nnz:
-            halfway = halfway.toarray()
-        scores = halfway @ product.right
-        if isinstance(scores, np.ndarray):
-            return scores * arriving
-        return with_data(scores, scores.data * arriving[scores.indices])
+    def _of_new_rows(self, sums: Any, owned: csr_array) -> Rows:
+        if not isinstance(sums, np.ndarray):
+            scores = Rows.of(sums + with_data(owned, np.full(owned.nnz, UNLISTED)))
+            return scores._replace(data=scores.data.real)
+        table = sums.real
+        table[np.diff(owned.indptr) == 0 if self._complete else sums == 0] = UNLISTED
+        table[row_of_entries(owned.indptr), owned.indices] = UNLISTED
+        return Rows.of_dense(table)
 
-    def _add_up(self, owned: csr_array, dense: bool) -> Any:
-        engine = self.job.engine
-        by_row = owned.tocsc()
-        total = np.zeros(owned.shape) if dense else csr_array(owned.shape)
-        for rows in engine.split(np.unique(owned.indices)):
-            similar = engine.score(rows).to_csr(self.size)
-            if dense and len(rows) * self.size <= 8 * similar.nnz:
-                similar = similar.toarray()
-            givers = by_row[:, rows].tocsr()
-            if dense:
-                active = np.flatnonzero(np.diff(givers.indptr))
-                added = givers[active] @ similar
-                total[active] += added if isinstance(added, np.ndarray) else added.toarray()
-            else:
-                total = total + givers @ similar
-        return total
-
-    def _new(self, scores: Any, owned: csr_array) -> Rows:
-        if not isinstance(scores, np.ndarray):
-            scores = scores - scores.multiply(owned)
-            return Rows.of(scores)
-        listed = np.ascontiguousarray(scores != 0)
-        if self._complete:
-            listed[np.diff(owned.indptr) > 0] = True
-        listed[row_of_entries(owned.indptr), owned.indices] = False
-        return Rows.of_dense(scores).keep(listed.ravel())
+    def _incoming_weights(self, method: str) -> Array:
+        """Σ_u w(u → v) for each v, or 1 where that is 0."""
+        job, totals = self._job, np.zeros(self._size)
+        for _, block in job.engine.blocks(workers=job.workers, progress=job.progress):
+            if block.data.min(initial=0) < 0:
+                raise ValueError(
+                    f"aggregate='density' is a share of a total weight, but {method!r} gives "
+                    "negative weights here. Pass threshold=0, or choose another method"
+                )
+            totals += np.bincount(block.indices, block.data, self._size)
+        return np.where(totals > 0, totals, 1)
 
 
-def best_new_rows(A: csr_array, method: str, k: int, **options: Any) -> Iterator[Edges]:
-    """From each column to its k best new rows, best first."""
-
-    def best(columns: Array, scores: Rows) -> Edges:
-        found = Edges.of(strongest(scores, min(k, A.shape[0])), int(columns[0]))
-        return found.take(np.lexsort((found.targets, -found.weights, found.sources)))
-
-    return Recommender(A, method, **options).blocks(np.arange(A.shape[1]), best)
+def recommender(A: csr_array, scoring: Scoring) -> Recommender | Popularity:
+    return Popularity(A) if scoring.method == POPULARITY else Recommender(A, scoring)
 
 
-def split_probe(
-    A: csr_array, share: float, rng: np.random.Generator
-) -> tuple[csr_array, csr_array]:
-    """The training matrix, and the hidden cells."""
-    count = round(share * A.nnz)
-    if not 0 < count < A.nnz:
-        raise ValueError(
-            f"probe={share:g} of {A.nnz} edges hides {count} of them. Choose a share that hides "
-            "some and leaves some"
+def _equals(scores: Array) -> tuple[Array, Array]:
+    """The least and the greatest value that may equal each score but for rounding.
+
+    Each route adds in its own order, which must not decide a tie.
+    """
+    ends = scores * SHORT_OF_ROUNDING, scores / SHORT_OF_ROUNDING
+    return np.minimum(*ends), np.maximum(*ends)
+
+
+def _best(scores: Rows, k: int) -> Rows:
+    """Each column's k best listed rows, best first. Ties go to the lower row."""
+    values = scores.data
+    scores = scores.keep((may_be_strongest(scores, k) | (values <= 0)) & (values > UNLISTED))
+    # Those that tie with the k-th best become its exact equals, so that the lower ones are taken.
+    first = Edges.of(strongest(scores, k))
+    last = np.full(len(scores.indptr) - 1, np.inf)
+    np.minimum.at(last, first.sources, first.weights)
+    last = last.repeat(np.diff(scores.indptr))
+    low, high = _equals(last)
+    np.copyto(scores.data, last, where=(scores.data >= low) & (scores.data <= high))
+    best = strongest(scores, k)
+
+    found = Edges.of(best)
+    found = found.take(np.lexsort((-found.weights, found.sources)))
+    leads = np.diff(found.sources, prepend=-1) > 0
+    leads[1:] |= found.weights[1:] < _equals(found.weights[:-1])[0]
+    ties = leads.cumsum() - 1
+    rows = found.targets[np.lexsort((found.targets, ties))]
+    return Rows(best.indptr, rows, found.weights[leads][ties])
+
+
+def _standings(scores: Rows, hidden: csr_array) -> Array:
+    """Two rows: how many scores beat each hidden cell's, and how many reach it (all, if none)."""
+    table = np.full(hidden.shape[1], UNLISTED)
+    standings = np.empty((2, hidden.nnz), np.int64)
+    for column in range(hidden.shape[0]):
+        listed, own = (slice(*x.indptr[column : column + 2]) for x in (scores, hidden))
+        rows, values = scores.indices[listed], scores.data[listed]
+        table[rows] = values
+        low, high = _equals(table[hidden.indices[own]])
+        table[rows] = UNLISTED
+        ordered = np.sort(values)
+        standings[0, own] = len(ordered) - ordered.searchsorted(high, "right")
+        standings[1, own] = np.where(
+            low > UNLISTED, len(ordered) - ordered.searchsorted(low), len(table)
         )
-    hidden = np.zeros(A.nnz, bool)
-    hidden[rng.choice(A.nnz, count, replace=False)] = True
-    cells = Rows.of(A)
-    return cells.keep(~hidden).to_csr(A.shape[1]), cells.keep(hidden).to_csr(A.shape[1])
-
-
-def probe_ranks(training: csr_array, hidden: csr_array, method: str, **options: Any) -> Array:
-    """Two rows: each hidden cell's rank in its column's list, and the length of that list."""
-    recommender, wanted = Recommender(training, method, **options), hidden.T.tocsr()
-    lengths = training.shape[0] - np.diff(recommender.owned.indptr)
-
-    def rank(columns: Array, scores: Rows) -> Array:
-        found, ranks = np.zeros(training.shape[0]), []
-        for column, start, stop in zip(columns, scores.indptr, scores.indptr[1:], strict=False):
-            rows, values = scores.indices[start:stop], scores.data[start:stop]
-            found[rows] = values
-            own = found[wanted.indices[wanted.indptr[column] : wanted.indptr[column + 1]]]
-            found[rows] = 0
-            ordered, zeros = np.sort(values), lengths[column] - len(values)
-            # Twice the number of lower scores, plus the ties: unlisted rows all score zero.
-            beaten = ordered.searchsorted(own) + ordered.searchsorted(own, "right")
-            ranks.append(lengths[column] + 0.5 - (beaten + zeros * (np.sign(own) + 1)) / 2)
-        return np.concatenate(ranks)
-
-    probed = np.diff(wanted.indptr)
-    ranks = np.concatenate(list(recommender.blocks(np.flatnonzero(probed), rank)))
-    return np.array([ranks, lengths.repeat(probed)])
+    return standings

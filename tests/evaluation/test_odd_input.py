@@ -9,7 +9,11 @@ import pytest
 import nx_bipartite_rw as brw
 
 CALLS = {
-    **{f"recommend {m}": partial(brw.recommend, method=m) for m in ("hybrid", "cosine", "pearson")},
+    **{
+        f"recommend {method}": partial(brw.recommend, method=method)
+        for method in ("hybrid", "cosine", "pearson", "popularity")
+    },
+    "recommend by density": partial(brw.recommend, method="proximity", aggregate="density"),
     "evaluate_recommendations": partial(brw.evaluate_recommendations, probe=0.3, seed=0),
     "evaluate_projection": lambda B, n: brw.evaluate_projection(
         B, n, observed=nx.path_graph(list(n)[:2])

@@ -1,28 +1,34 @@
 """Judge a projection against links that were observed separately."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import networkx as nx
 import numpy as np
 
 from ...data.adjacency import check_graph, positions, read_edges
-from ...data.biadjacency import Nodes, TwoMode, as_biadjacency
-from ...projection.job import Projection, over_all_pairs
+from ...data.biadjacency import Biadjacency, Nodes, TwoMode, as_biadjacency
+from ...data.texts import DATA
+from ...projection.texts import PROJECTING
 from ...support.checks import check_number
+from ...support.docstrings import documented
+from ...support.sparse import Edges
+from ...support.texts import RUNNING
 from ...support.types import Array
-from ..roc import roc_curve
+from ..roc import area_under, roc_curve
+from ..scoring import Scoring
+from ..texts import EVALUATING
 
 
 @dataclass(frozen=True, eq=False)
 class ProjectionScore:
     """What :func:`evaluate_projection` found."""
 
-    auc: float  #: The area under the ROC curve. Chance is 0.5.
+    auc: float  #: The area under the ROC curve. Higher is better.
     fpr: Array = field(repr=False)  #: The false positive rate at each corner of the curve.
     tpr: Array = field(repr=False)  #: The true positive rate there.
 
 
+@documented(EVALUATING, DATA, PROJECTING, RUNNING)
 def evaluate_projection(
     B: TwoMode,
     nodes: Nodes = None,
@@ -31,35 +37,66 @@ def evaluate_projection(
     method: str = "bpr",
     delta: float = 0,
     weight: str | None = "weight",
-    **options: Any,
+    lam: float | None = None,
+    threshold: float | None = None,
+    top_k: int | None = None,
+    min_shared: int = 1,
+    all_pairs: bool | None = None,
+    workers: int | None = None,
+    progress: bool = False,
 ) -> ProjectionScore:
     """The ROC curve of a projection as a predictor of observed links among ``nodes``.
 
-    AUC = P(a link outscores a non-link) + P(they tie) / 2, over all pairs (Yildirim and Coscia
-    2014). Pairs without an edge tie at the bottom; Euclidean and Pearson score them all. It takes
-    two passes over the projection, and memory for the observed links only.
+    AUC = P(a link outscores a non-link) + P(they tie) / 2, over all pairs. Pairs without an edge
+    tie at the bottom. A random order gives 0.5, but the score to beat is that of
+    ``method="popularity"``, the product of the two degrees in ``B``. It takes two passes over the
+    projection, and memory for the observed links only.
 
     Parameters
     ----------
-    B, nodes, method, weight, **options
-        As in :func:`project`.
+    $two_mode
     observed : NetworkX graph
         Its loops and its nodes outside ``nodes`` are ignored. If it or the method is directed,
         each direction is a pair of its own, and an undirected edge stands for both.
-    delta : float
-        An observed edge is a link if its ``weight`` attribute (by default 1) is above this.
+    $method
+    $delta
+    $weight
+    $lam
+    $pruning
+    $all_pairs
+    $workers
+    $progress
+
+    Returns
+    -------
+    ProjectionScore
+        With ``.auc``, and the curve as ``.fpr`` and ``.tpr``.
+
+    See Also
+    --------
+    compare_projections, evaluate_recommendations, plot.roc_curves
+
+    References
+    ----------
+    $yildirim_coscia
 
     Examples
     --------
     >>> brw.evaluate_projection(nx.path_graph(5), [0, 2, 4], observed=nx.Graph([(0, 2)])).auc
     0.75
     """
+    scoring = Scoring(method, None, lam, threshold, top_k, min_shared, all_pairs, workers, progress)
+    data = as_biadjacency(B, nodes, weight)
+    links = observed_links(data, observed, delta)
+    fpr, tpr = roc_curve(data.matrix, scoring, links, observed.is_directed())
+    return ProjectionScore(area_under(fpr, tpr), fpr, tpr)
+
+
+def observed_links(data: Biadjacency, observed: nx.Graph, delta: float) -> Edges:
+    """The edges heavier than ``delta`` that join two rows of ``data``."""
     check_graph("observed", observed)
-    data, delta = as_biadjacency(B, nodes, weight), check_number("delta", delta)
-    job = Projection(data.matrix, method, as_edges=True, **over_all_pairs(method, options))
     position = positions(dict.fromkeys([*data.rows, *observed]))
     edges, _ = read_edges(observed, position, "weight", signed=True)
     u, v, weights = edges
-    links = edges.take((weights > delta) & (u != v) & (np.maximum(u, v) < len(data.rows)))
-    fpr, tpr = roc_curve(job, links, observed.is_directed())
-    return ProjectionScore(float(np.diff(fpr) @ (tpr[1:] + tpr[:-1]) / 2), fpr, tpr)
+    inside = (u != v) & (np.maximum(u, v) < len(data.rows))
+    return edges.take(inside & (weights > check_number("delta", delta)))
