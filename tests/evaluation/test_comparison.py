@@ -15,10 +15,12 @@ def test_every_method_stands_beside_popularity():
     B, women = davis()
     observed = nx.path_graph(women)
     table = brw.compare_projections(B, women, observed=observed, repeats=1, seed=4)
-    assert [line.split()[0] for line in str(table).splitlines()] == [
-        "method",
-        *METHODS,
+    assert list(table) == [*METHODS, "popularity"]
+    last = table["popularity"]
+    assert str(table).splitlines()[-1].split() == [
         "popularity",
+        *f"{last['recall_20']:.3f} ± {last['recall_20_se']:.3f}".split(),
+        *f"{last['ndcg_20']:.3f} ± {last['ndcg_20_se']:.3f} {last['auc']:.3f}".split(),
     ]
     for method in "heats", "popularity":
         alone = brw.evaluate_recommendations(B, women, method=method, seed=4)

@@ -10,6 +10,7 @@ from ...data.biadjacency import Nodes, TwoMode, as_biadjacency
 from ...data.texts import DATA
 from ...projection.methods import METHODS
 from ...projection.texts import PROJECTING
+from ...support.arrays import slices
 from ...support.checks import check_choice, check_whole
 from ...support.docstrings import documented
 from ...support.extras import require
@@ -26,6 +27,7 @@ from .observed_links import observed_links
 
 HIT_RATE_LENGTHS = 10, 20, 50
 ERROR = "_se"
+PRINTED_ABREAST = 4  # measures, so that a table fits 80 columns
 
 
 class Comparison(dict[str, dict[str, float]]):
@@ -35,12 +37,13 @@ class Comparison(dict[str, dict[str, float]]):
     """
 
     def __repr__(self) -> str:
-        def cell(row: dict[str, float], name: str) -> str:
-            return f"{row[name]:.3f}" + (
-                f" ± {row[name + ERROR]:.3f}" if name + ERROR in row else ""
-            )
-
         names = [name for name in next(iter(self.values()), {}) if not name.endswith(ERROR)]
+        return "\n\n".join(self._table(names[part]) for part in slices(len(names), PRINTED_ABREAST))
+
+    def _table(self, names: list[str]) -> str:
+        def cell(row: dict[str, float], name: str) -> str:
+            return " ± ".join(f"{row[key]:.3f}" for key in (name, name + ERROR) if key in row)
+
         table = [["method", *names]]
         table += [[str(label), *(cell(row, name) for name in names)] for label, row in self.items()]
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
@@ -124,11 +127,11 @@ def compare_projections(
     --------
     >>> B = nx.davis_southern_women_graph()
     >>> methods = {"bpr": {}, "hybrid 0.2": {"method": "hybrid", "lam": 0.2}}
-    >>> brw.compare_projections(B, B.graph["bottom"], methods=methods, k=3, seed=0)
-    method      ranking_score  hit_rate_10  hit_rate_20  hit_rate_50  recall_3  ndcg_3
-    bpr         0... ± 0...
-    hybrid 0.2  0... ± 0...
-    popularity  0... ± 0...
+    >>> table = brw.compare_projections(B, B.graph["bottom"], methods=methods, k=3, seed=0)
+    >>> list(table)
+    ['bpr', 'hybrid 0.2', 'popularity']
+    >>> round(table["bpr"]["recall_3"], 1), round(table["bpr"]["recall_3_se"], 1)
+    (0.6, 0.1)
     """
     scorings, k = _scorings(methods, workers), check_whole("k", k)
     repeats, start = check_whole("repeats", repeats), whole_seed(seed)
