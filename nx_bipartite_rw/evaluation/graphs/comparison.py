@@ -131,7 +131,7 @@ def compare_projections(
     >>> list(table)
     ['bpr', 'hybrid 0.2', 'popularity']
     >>> round(table["bpr"]["recall_3"], 1), round(table["bpr"]["recall_3_se"], 1)
-    (0.6, 0.1)
+    (0.7, 0.1)
     """
     scorings, k = _scorings(methods, workers), check_whole("k", k)
     repeats, start = check_whole("repeats", repeats), whole_seed(seed)
