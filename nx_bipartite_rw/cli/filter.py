@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..ensemble.graphs.ghype import GHypE
+from ..ensemble.graphs.ghype import GHypE, score_links
 from . import inputs, levels, outputs
 
 
@@ -17,5 +17,5 @@ def add_arguments(sub: ArgumentParser) -> None:
 
 def run(options: Namespace) -> tuple[outputs.Result, str]:
     counts, note = inputs.read_contacts(options)
-    scores = GHypE(counts)._significance(options.alternative, inclusive=True, alpha=options.alpha)
+    scores = score_links(GHypE(counts), options.alternative, inclusive=True, alpha=options.alpha)
     return levels.significant(scores, options), note

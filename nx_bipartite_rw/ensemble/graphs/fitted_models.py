@@ -19,7 +19,7 @@ from ..fitting import block_propensities, regress
 from ..model import Ensemble
 from ..pair_values import refuse_any
 from ..urn import Grouping
-from .ghype import GHypE
+from .ghype import GHypE, observe
 
 
 class BlockModel(GHypE):
@@ -36,14 +36,15 @@ class BlockModel(GHypE):
 
     def __init__(self, G: TwoMode, blocks: Any, **model: Any) -> None:
         _refuse_propensity(model)
-        super().__init__(G, **model)
-        counts = self._counts
+        observed = observe(G, **model)
+        counts = observed.counts
         rows, row_blocks = _encode_blocks(blocks, counts, counts.row_nodes)
         columns, column_blocks = rows, row_blocks
         if counts.two_mode:
             columns, column_blocks = _encode_blocks(blocks, counts, counts.column_nodes)
-        self._bias(block_propensities(counts.edges, self._urn, Grouping(rows, columns)))
-        self._fitted += max(self._model.cell_urn.stocked_pairs - 1, 0)
+        groups = Grouping(rows, columns)
+        odds = block_propensities(counts.edges, observed.urn, groups)
+        self._hold(observed, odds, max(observed.urn.grouped(groups).stocked_pairs - 1, 0))
         self.block_propensity: Mapping[tuple[Hashable, Hashable], float] = _BlockPropensity(
             self._model, row_blocks, column_blocks
         )
@@ -67,22 +68,22 @@ class Regression(GHypE):
 
     def __init__(self, G: TwoMode, covariates: Mapping[str, Any], **model: Any) -> None:
         _refuse_propensity(model)
-        super().__init__(G, **model)
+        observed = observe(G, **model)
         if not isinstance(covariates, Mapping) or not covariates:
             raise ValueError("covariates must be a dict with at least one {name: values for pairs}")
-        if not self._model.draws:
+        counts = observed.counts
+        if not len(counts.edges.weights):
             raise ValueError("the graph has no edges, so there is nothing to fit")
-        listed = {name: self._read(f"covariate {name!r}", x) for name, x in covariates.items()}
+        listed = {name: observed.values(f"covariate {name!r}", x) for name, x in covariates.items()}
         for name, covariate in listed.items():
-            pairs = Edges(*self._counts.space.ends(covariate.keys), covariate.values)
+            pairs = Edges(*counts.space.ends(covariate.keys), covariate.values)
             complaint = (
                 f"has covariate {name!r} 0, but covariates multiply, so they must be positive. "
                 "For a yes-or-no covariate x, pass numpy.exp(x)"
             )
-            refuse_any(covariate.values == 0, pairs, self._counts.describe, complaint)
-        coefficients, errors, propensity, design = regress(self._counts.edges, self._urn, listed)
-        self._bias(propensity)
-        self._fitted += len(listed)
+            refuse_any(covariate.values == 0, pairs, counts.describe, complaint)
+        coefficients, errors, propensity, design = regress(counts.edges, observed.urn, listed)
+        self._hold(observed, propensity, len(listed))
         self._design = design[self._model.cells(*self._counts.edges[:2])]
         p_values = 2 * ndtr(-np.abs(coefficients / errors))
         self.coef, self.std_err, self.p_value = (

@@ -1,7 +1,6 @@
 """Generalized hypergeometric ensembles of graphs."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,15 +9,15 @@ import numpy as np
 
 from ...data import networkx_internals
 from ...data.biadjacency import Nodes, TwoMode
-from ...data.count_graph import Counts, as_counts
+from ...data.count_graph import Counts
 from ...significance.corrections import check_level
 from ...significance.graphs.link_significance import LinkSignificance
 from ...support.seeds import Seed, generator
 from ...support.types import Array
 from .. import sampling
-from ..model import Ensemble, checked_counts, make_urn
+from ..model import Ensemble
 from ..pair_values import EQUAL, PairValues
-from .alignment import checked_nodelist, read_pair_values
+from .observed import Observed
 
 
 class GHypE:
@@ -50,27 +49,15 @@ class GHypE:
         nodes: Nodes = None,
         self_loops: bool = False,
     ) -> None:
-        counts = G if isinstance(G, Counts) else as_counts(G, weight, nodes, bool(self_loops))
-        counts = counts.keep(checked_counts(counts.space, counts.edges, counts.describe))
-        self._counts = replace(
-            counts, edges=counts.edges._replace(weights=counts.edges.weights.astype(np.int64))
-        )
-        self._nodelist = checked_nodelist(nodelist, counts)
-        if isinstance(xi, nx.Graph):
-            raise TypeError("xi needs a value for every pair. Pass an array or a DataFrame")
-        given = None if xi is None else self._read("xi", xi)
-        self._urn = make_urn(counts.space, counts.edges, given, counts.describe)
-        degrees = (
-            len(counts.labels) if counts.two_mode or not counts.directed else 2 * len(counts.labels)
-        )
-        self._fitted = degrees if xi is None else 0
-        self._bias(EQUAL if propensity is None else self._read("propensity", propensity))
+        observed = observe(G, weight, xi, nodelist, nodes, self_loops)
+        odds = EQUAL if propensity is None else observed.values("propensity", propensity)
+        self._hold(observed, odds, 0)
 
-    def _read(self, name: str, values: Any) -> PairValues:
-        return read_pair_values(name, values, self._counts, self._nodelist)
-
-    def _bias(self, propensity: PairValues) -> None:
-        self._model = Ensemble(self._counts.edges, self._urn, self._counts.describe, propensity)
+    def _hold(self, observed: Observed, propensity: PairValues, parameters: int) -> None:
+        """Called once, with everything that the model will ever know."""
+        self._observed, self._counts = observed, observed.counts
+        self._fitted = observed.degree_parameters + parameters
+        self._model = Ensemble(self._counts.edges, observed.urn, self._counts.describe, propensity)
 
     def __repr__(self) -> str:
         sizes = f"{len(self._counts.labels):,} nodes, {self._model.draws:,.0f} multi-edges"
@@ -120,7 +107,7 @@ class GHypE:
         self, *, alternative: str = "greater", inclusive: bool = True
     ) -> LinkSignificance:
         """Score the links once, as :func:`ghype_significance` does."""
-        return self._significance(alternative, inclusive, alpha=1)
+        return score_links(self, alternative, inclusive, alpha=1)
 
     def filter(
         self,
@@ -132,15 +119,7 @@ class GHypE:
     ) -> nx.Graph:
         """The links that this model does not explain, as :func:`ghype_filter` returns them."""
         alpha = check_level(alpha, correction)
-        return self._significance(alternative, inclusive, alpha).filter(alpha, correction)
-
-    def _significance(self, alternative: str, inclusive: bool, alpha: float) -> LinkSignificance:
-        links = self._model.score(alternative, inclusive, alpha)
-        return LinkSignificance(
-            links,
-            self._counts,
-            {"function": "ghype_filter", "model": self._name, "alternative": alternative},
-        )
+        return score_links(self, alternative, inclusive, alpha).filter(alpha, correction)
 
     def sample(self, seed: Seed = None) -> nx.Graph:
         """A graph drawn from the urn without replacement, with its counts as weights.
@@ -158,6 +137,29 @@ class GHypE:
     def _unexplained(self, values: Array) -> Array:
         """What remains of log propensities on the links, once this kind of model is fitted."""
         return values - np.log(self._model.odds(*self._counts.edges[:2]))
+
+
+def observe(
+    G: TwoMode | Counts | GHypE,
+    weight: str | None = "weight",
+    xi: Any = None,
+    nodelist: Iterable[Hashable] | None = None,
+    nodes: Nodes = None,
+    self_loops: bool = False,
+) -> Observed:
+    """Read a graph, or take what a model has read already."""
+    if not isinstance(G, GHypE):
+        return Observed.read(G, weight, xi, nodelist, nodes, self_loops)
+    if weight != "weight" or self_loops or any(x is not None for x in (xi, nodelist, nodes)):
+        raise TypeError("a model has its counts already. Leave the options out, or pass the graph")
+    return G._observed
+
+
+def score_links(model: GHypE, alternative: str, inclusive: bool, alpha: float) -> LinkSignificance:
+    """Scores for levels up to ``alpha``: absent pairs that cannot reach it are skipped."""
+    settings = {"function": "ghype_filter", "model": model._name, "alternative": alternative}
+    links = model._model.score(alternative, inclusive, alpha)
+    return LinkSignificance(links, model._counts, settings)
 
 
 def ghype_filter(
