@@ -5,6 +5,7 @@ from scipy.special import digamma
 
 from ..support.checks import check_choice, check_number
 from ..support.types import Array
+from .discrete import Ladders
 
 CORRECTIONS = None, "bonferroni", "holm", "fdr", "fdr_bh", "fdr_by"
 # A p-value of exactly alpha must stay, though its last digits were rounded up.
@@ -30,19 +31,40 @@ def multiplier(rank: Array | int, tests: int, correction: str | None) -> Array:
 
 
 def significant(
-    log_p: Array, tests: int, alpha: float, correction: str | None
+    log_p: Array,
+    tests: int,
+    alpha: float,
+    correction: str | None,
+    repeats: Array | None = None,
+    ladders: Ladders | None = None,
 ) -> tuple[Array, Array]:
-    """The positions whose adjusted p-value is at most ``alpha``, and its logarithm at each."""
+    """The positions whose adjusted p-value is at most ``alpha``, and its logarithm at each.
+
+    A position stands for ``repeats`` tests. With ``ladders``, "fdr" is the discrete procedure.
+    """
     limit = np.log(alpha) + ROUNDING
     # Adjusting only raises p-values, so those above alpha have no say.
     candidates = np.flatnonzero(log_p <= limit)
     adjusted = log_p[candidates]
-    if correction is not None:
+    if correction is not None and len(candidates):
         order = np.argsort(adjusted)
-        ranked = adjusted[order] + np.log(multiplier(np.arange(len(order)) + 1, tests, correction))
+        rising = adjusted[order]
+        tied = np.ones(len(order), np.int64) if repeats is None else repeats[candidates[order]]
+        ranks = tied.cumsum() - (tied - 1 if correction == "holm" else 0)
+        factors = multiplier(ranks, tests, correction)
+        if correction == "fdr" and ladders is not None:
+            factors = np.maximum(factors * ladders.share(rising), 1)  # (B10)
+        ranked = rising + np.log(factors)
         if correction == "holm":
             ranked = np.maximum.accumulate(ranked)
         elif correction != "bonferroni":
             ranked = np.minimum.accumulate(ranked[::-1])[::-1]
         adjusted[order] = np.minimum(ranked, 0)
     return candidates[adjusted <= limit], adjusted[adjusted <= limit]
+
+
+def procedure(correction: str | None, ladders: Ladders | None) -> str:
+    """The name under which a result records what ran."""
+    if correction == "fdr":
+        return "fdr_bh" if ladders is None else "fdr_discrete"
+    return correction or "none"

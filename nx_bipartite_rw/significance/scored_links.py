@@ -1,7 +1,7 @@
 """What a test found for each link."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -10,9 +10,28 @@ from ..support.memory import require_room
 from ..support.pairs import PairSpace, joined
 from ..support.sparse import Edges
 from ..support.types import Array
+from .discrete import Ladders
 from .tails import Verdict
 
 BYTES_PER_SCORED_PAIR = 90
+
+
+class Scores(Protocol):
+    """Test results by case. A case is one link or, with ``repeats``, that many of one p-value."""
+
+    @property
+    def expected(self) -> Array: ...
+    @property
+    def verdict(self) -> Verdict: ...
+    @property
+    def tests(self) -> int: ...
+    @property
+    def repeats(self) -> Array | None: ...
+    @property
+    def ladders(self) -> Ladders | None: ...
+
+    def links(self, cases: Array) -> Iterator[tuple[Edges, Array]]:
+        """The sorted links of rising ``cases``, in one block or more, with their places in it."""
 
 
 class ScoredLinks(NamedTuple):
@@ -23,6 +42,14 @@ class ScoredLinks(NamedTuple):
     verdict: Verdict
     tests: int
     trials: int = 0  # if the p-values come from sampling
+    ladders: Ladders | None = None  # if the laws are known, for the discrete false discovery rate
+
+    @property
+    def repeats(self) -> None:
+        return None
+
+    def links(self, cases: Array) -> Iterator[tuple[Edges, Array]]:
+        yield self.edges.take(cases), np.arange(len(cases))
 
 
 def with_absent(

@@ -1,7 +1,7 @@
 """What every law here returns, and the p-values that follow from it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -31,6 +31,16 @@ class Split(NamedTuple):
 
     def put(self, where: Array | slice, part: "Split") -> None:
         self.below[where], self.above[where] = part
+
+
+class Laws(Protocol):
+    """The laws of some counts, numbered from 0."""
+
+    @property
+    def mean(self) -> Array: ...
+
+    def split(self, count: Array, which: Array) -> Split:
+        """Law ``which[i]`` at ``count[i]``, a whole number that may lie outside its support."""
 
 
 class Verdict(NamedTuple):

@@ -9,8 +9,10 @@ TESTING = texts(
     """,
     correction="""
     correction : {"fdr", "fdr_bh", "fdr_by", "holm", "bonferroni", None}
-        For many tests. ``"fdr"`` controls the false discovery rate by Benjamini and Hochberg's
-        procedure, which ``"fdr_bh"`` asks for by name.
+        For many tests. ``"fdr"`` controls the false discovery rate: by Heyse's procedure for
+        discrete tests where the null's laws are known by degree, and else by Benjamini and
+        Hochberg's, which ``"fdr_bh"`` asks for by name. A graph's ``brw_correction`` says which
+        ran, ``"fdr_discrete"`` or ``"fdr_bh"``.
     """,
     alternative="""
     alternative : {"greater", "less", "two-sided"}, default "greater"

@@ -1,18 +1,39 @@
 """Links scored once, to be filtered at any level."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from types import EllipsisType
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import networkx as nx
 import numpy as np
 
 from ...data import networkx_internals, provenance, tables
+from ...support.checks import check_whole
+from ...support.docstrings import documented, texts
+from ...support.memory import require_room
 from ...support.notices import warn
 from ...support.sparse import Edges
 from ...support.types import Array
-from ..corrections import check_level, significant
-from ..scored_links import ScoredLinks
+from ..corrections import ROUNDING, check_level, procedure, significant
+from ..scored_links import Scores
+
+# Peaks, measured by benchmarks/backbone.py --only memory.
+BYTES_PER_GRAPH_EDGE, BYTES_PER_TABLE_ROW = 620, 130
+FEWER_LINKS = (
+    "Lower alpha, take the strongest(n) links, or stream them to a file with iter_arrays or the "
+    "nx-bipartite-rw command"
+)
+
+LEVEL = texts(
+    correction="""
+    correction : {"fdr", "fdr_bh", "fdr_by", "holm", "bonferroni", None}, optional
+        As in the matching one-call function, whose default it takes.
+    """,
+    any_alpha="""
+    alpha : float, optional
+        Keep the links that :meth:`filter` keeps at this level. By default, all that were scored.
+    """,
+)
 
 
 class Subject(Protocol):
@@ -28,10 +49,20 @@ class Subject(Protocol):
     def edge_data(self, links: Edges, weights: Array) -> list[dict[str, Any]]: ...
 
 
+class _Selection(NamedTuple):
+    """Some cases: how many links they are, their results, and their links in blocks."""
+
+    size: int
+    results: dict[str, Array]
+    blocks: Iterable[tuple[Edges, Array]]
+
+
 class LinkSignificance:
     """The p-values of a graph's links, from :func:`ghype_significance` and its siblings.
 
-    Filtering takes time linear in the links, plus a sort of the significant ones.
+    Filtering computes no p-value again. It takes time linear in the links, plus a sort of the
+    significant ones. A projection's links are not stored but found anew, in one pass over its
+    two-step paths.
 
     Attributes
     ----------
@@ -45,100 +76,236 @@ class LinkSignificance:
     >>> scores = brw.ghype_significance(nx.karate_club_graph())
     >>> scores
     <LinkSignificance: 78 links scored, 561 tests>
-    >>> [scores.filter(alpha).number_of_edges() for alpha in (0.01, 1)]
+    >>> [scores.filter(alpha, None).number_of_edges() for alpha in (0.01, 1)]
     [18, 78]
+    >>> scores.strongest(3).number_of_edges()
+    3
     """
 
     def __init__(
         self,
-        links: ScoredLinks,
+        links: Scores,
         subject: Subject,
         settings: dict[str, Any],
         alpha: float = 0.01,
         correction: str | None = None,
+        *,
+        count_as: str | None = None,  # the attribute for the tested count, if it is not the weight
+        blockwise: bool = False,  # the subject can arrange each block of links without the others
+        ranks: bool = False,  # p is a rank, which can be 0 and must be strictly below alpha
     ) -> None:
         self.tests, self.labels = links.tests, subject.labels
         self._links, self._subject, self._settings = links, subject, settings
         self._alpha, self._correction = alpha, correction
+        self._count_as, self._blockwise, self._ranks = count_as, blockwise, ranks
 
     def __len__(self) -> int:
-        return len(self._links.expected)
+        return int(self._repeats().sum())
 
     def __repr__(self) -> str:
         return f"<LinkSignificance: {len(self):,} links scored, {self.tests:,} tests>"
 
+    @documented(LEVEL)
     def filter(
         self, alpha: float | None = None, correction: str | EllipsisType | None = ...
     ) -> nx.Graph:
-        """The graph of all nodes, and of the links with p ≤ ``alpha`` after ``correction``.
+        """The links with p ≤ ``alpha`` after ``correction``.
 
-        Both default to those of the matching one-call function. The corrections are None,
-        ``"bonferroni"``, ``"holm"``, ``"fdr_bh"`` and ``"fdr_by"``.
+        Parameters
+        ----------
+        alpha : float, optional
+            The level. The default is that of the matching one-call function.
+        $correction
+
+        Returns
+        -------
+        networkx.Graph or networkx.DiGraph
+            All nodes and those links, as from the matching one-call function.
         """
         alpha = self._alpha if alpha is None else alpha
         correction = self._correction if correction is ... else correction
         G = self._subject.without_edges()
-        edges, links, columns = self._select(alpha, correction)
-        used = "fdr_bh" if correction == "fdr" else correction or "none"
-        provenance.record(
-            G, **self._settings, alpha=float(alpha), correction=used, tests=self.tests
+        return self._fill(G, self._at_level(alpha, correction), correction, alpha=float(alpha))
+
+    def strongest(self, n: int) -> nx.Graph:
+        """The ``n`` links of smallest p-value, significant or not.
+
+        Parameters
+        ----------
+        n : int
+            How many, or all if fewer were scored. Ties go to the earlier pair of nodes.
+
+        Returns
+        -------
+        networkx.Graph or networkx.DiGraph
+            As from :meth:`filter`. A projection's directed ``method`` gives each link two edges,
+            and its pruning then applies to these links.
+        """
+        n = check_whole("n", n)
+        G, log_p, repeats = (
+            self._subject.without_edges(),
+            self._links.verdict.log_p,
+            self._repeats(),
         )
+        order = np.argsort(log_p)
+        last = log_p[order[repeats[order].cumsum() >= n][:1]].min(initial=0)
+        cases, adjusted = self._significant(1, self._correction)
+        cases, adjusted = cases[log_p[cases] <= last], adjusted[log_p[cases] <= last]
+        tied = log_p[cases] == last
+
+        def blocks(places: int) -> Iterator[tuple[Edges, Array]]:
+            for links, case in self._links.links(cases):
+                kept = ~tied[case] | (tied[case].cumsum() <= places)
+                places -= int(tied[case[kept]].sum())
+                yield links.take(kept), case[kept]
+
+        results = self._results(cases, adjusted, self._correction)
+        chosen = _Selection(min(n, len(self)), results, blocks(n - repeats[cases[~tied]].sum()))
+        return self._fill(G, chosen, self._correction, strongest=n)
+
+    @documented(LEVEL)
+    def to_pandas(
+        self, alpha: float | None = None, correction: str | EllipsisType | None = ...
+    ) -> Any:
+        """The links as a table. No graph is built.
+
+        Parameters
+        ----------
+        $any_alpha
+        $correction
+
+        Returns
+        -------
+        pandas.DataFrame
+            With ``source``, ``target``, ``weight`` and the attributes that a filter gives to edges.
+        """
+        columns = self.to_arrays(alpha, correction)
+        ends = columns.pop("source"), columns.pop("target")
+        return tables.edge_frame(tables.label_array(self.labels), *ends, **columns)
+
+    @documented(LEVEL)
+    def to_arrays(
+        self, alpha: float | None = None, correction: str | EllipsisType | None = ...
+    ) -> dict[str, Array]:
+        """The columns of :meth:`to_pandas`, without pandas.
+
+        Parameters
+        ----------
+        $any_alpha
+        $correction
+
+        Returns
+        -------
+        dict of numpy.ndarray
+            ``source`` and ``target`` are positions in ``labels``.
+        """
+        chosen = self._at_level(alpha, correction)
+        return self._columns(chosen.results, *_joined(chosen))
+
+    @documented(LEVEL)
+    def iter_arrays(
+        self, alpha: float | None = None, correction: str | EllipsisType | None = ...
+    ) -> Iterator[dict[str, Array]]:
+        """:meth:`to_arrays` in consecutive pieces, which need not fit in memory together.
+
+        Parameters
+        ----------
+        $any_alpha
+        $correction
+
+        Returns
+        -------
+        iterator of dict of numpy.ndarray
+            At least one piece. There are more for a large projection, unless its ``method`` is
+            directed or it has a ``top_k``.
+        """
+        chosen = self._at_level(alpha, correction)
+        blocks = chosen.blocks if self._blockwise else [_joined(chosen)]
+        return (self._columns(chosen.results, *block) for block in blocks)
+
+    def _repeats(self) -> Array:
+        repeats = self._links.repeats
+        return np.broadcast_to(1, len(self._links.expected)) if repeats is None else repeats
+
+    def _significant(self, alpha: float, correction: str | None) -> tuple[Array, Array]:
+        scores = self._links
+        alpha = check_level(alpha, correction) * (1 - 2 * ROUNDING if self._ranks else 1)
+        log_p = scores.verdict.log_p
+        return significant(log_p, self.tests, alpha, correction, scores.repeats, scores.ladders)
+
+    def _at_level(self, alpha: float | None, correction: str | EllipsisType | None) -> _Selection:
+        alpha = 1 if alpha is None else alpha
+        correction = self._correction if correction is ... else correction
+        cases, adjusted = self._significant(alpha, correction)
+        if not len(cases):
+            warn(why_nothing(self._links, alpha, correction))
+        results = self._results(cases, adjusted, correction)
+        return _Selection(int(self._repeats()[cases].sum()), results, self._links.links(cases))
+
+    def _results(self, cases: Array, adjusted: Array, correction: str | None) -> dict[str, Array]:
+        results = case_results(self._links, cases, None if correction is None else adjusted)
+        if self._ranks:
+            del results["log_p_value"]
+        return results
+
+    def _columns(self, results: dict[str, Array], links: Edges, case: Array) -> dict[str, Array]:
+        edges, origin = self._subject.arrange(links)
+        counts = {self._count_as: links.weights[origin]} if self._count_as else {}
+        return edge_columns(edges, counts, results, case[origin])
+
+    def _fill(
+        self, G: nx.Graph, chosen: _Selection, correction: str | None, **level: Any
+    ) -> nx.Graph:
+        links, case = _joined(chosen)
+        edges, origin = self._subject.arrange(links)
+        links, case = links.take(origin), case[origin]
+        require_room(
+            len(case) * BYTES_PER_GRAPH_EDGE, f"a graph of {len(case):,} links", FEWER_LINKS
+        )
+        ran = procedure(correction, self._links.ladders)
+        provenance.record(G, **self._settings, **level, correction=ran, tests=self.tests)
         with networkx_internals.collector_paused():
-            data = self._subject.edge_data(self._links.edges.take(links), edges.weights)
+            data = self._subject.edge_data(links, edges.weights)
+            columns = {self._count_as: links.weights} if self._count_as else {}
+            for name, values in chosen.results.items():
+                columns[name] = values.astype(object)[case]  # a case's links share its numbers
             for name, values in columns.items():
                 for attributes, value in zip(data, values.tolist(), strict=True):
                     attributes[name] = value
             networkx_internals.fill_unsorted(G, edges.sources, edges.targets, data)
         return G
 
-    def to_pandas(
-        self, alpha: float | None = None, correction: str | EllipsisType | None = ...
-    ) -> Any:
-        """A DataFrame of all scored links or, with ``alpha``, of those that :meth:`filter` keeps.
 
-        Its columns are ``source``, ``target``, ``weight`` and the attributes that a filter gives
-        to edges. No graph is built.
-        """
-        columns = self.to_arrays(alpha, correction)
-        ends = columns.pop("source"), columns.pop("target")
-        return tables.edge_frame(tables.label_array(self.labels), *ends, **columns)
+def case_results(scores: Scores, cases: Array, adjusted: Array | None) -> dict[str, Array]:
+    """What a link of each case carries. ``adjusted`` is in logs."""
+    log_p, sign = scores.verdict.take(cases)
+    results = {"p_value": np.exp(log_p), "log_p_value": log_p, "expected": scores.expected[cases]}
+    if adjusted is not None:
+        results["p_adjusted"] = np.exp(adjusted)
+    for values in results.values():  # subnormal numbers lack digits, and igraph refuses them
+        values[np.abs(values) < np.finfo(float).tiny] = 0
+    return results if sign is None else results | {"sign": sign.astype(np.int64)}
 
-    def to_arrays(
-        self, alpha: float | None = None, correction: str | EllipsisType | None = ...
-    ) -> dict[str, Array]:
-        """The columns of :meth:`to_pandas` as arrays, with ends as positions in ``labels``."""
-        correction = self._correction if correction is ... else correction
-        edges, _, columns = self._select(1 if alpha is None else alpha, correction)
-        return dict(zip(("source", "target", "weight"), edges, strict=True)) | columns
 
-    def _select(
-        self, alpha: float, correction: str | None
-    ) -> tuple[Edges, Array, dict[str, Array]]:
-        """The edges that stay, the link behind each, and their test results."""
-        log_p, sign = self._links.verdict
-        kept, adjusted = significant(log_p, self.tests, check_level(alpha, correction), correction)
-        if not len(kept):
-            warn(self._why_nothing(alpha, correction))
-        edges, origin = self._subject.arrange(self._links.edges.take(kept))
-        links = kept[origin]
-        columns = {
-            "p_value": np.exp(log_p[links]),
-            "log_p_value": log_p[links],
-            "expected": self._links.expected[links],
-        }
-        if correction is not None:
-            columns["p_adjusted"] = np.exp(adjusted[origin])
-        for values in columns.values():  # subnormal numbers lack digits, and igraph refuses them
-            values[np.abs(values) < np.finfo(float).tiny] = 0
-        if sign is not None:
-            columns["sign"] = sign[links].astype(np.int64)
-        return edges, links, columns
+def edge_columns(
+    edges: Edges, counts: dict[str, Array], results: dict[str, Array], case: Array
+) -> dict[str, Array]:
+    own = dict(zip(("source", "target", "weight"), edges, strict=True))
+    return own | counts | {name: values[case] for name, values in results.items()}
 
-    def _why_nothing(self, alpha: float, correction: str | None) -> str:
-        if not len(self):
-            return "no link is significant: there is none to test, so the smallest p-value is 1"
-        corrected = f" after {correction} for {self.tests:,} tests" if correction else ""
-        return (
-            f"no link is significant at alpha={alpha:g}{corrected}. The smallest p-value is "
-            f"{np.exp(self._links.verdict.log_p.min()):.3g}"
-        )
+
+def why_nothing(scores: Scores, alpha: float, correction: str | None) -> str:
+    if not len(scores.expected):
+        return "no link is significant: there is none to test, so the smallest p-value is 1"
+    corrected = f" after {correction} for {scores.tests:,} tests" if correction else ""
+    return (
+        f"no link is significant at alpha={alpha:g}{corrected}. The smallest p-value is "
+        f"{np.exp(scores.verdict.log_p.min()):.3g}"
+    )
+
+
+def _joined(chosen: _Selection) -> tuple[Edges, Array]:
+    require_room(chosen.size * BYTES_PER_TABLE_ROW, f"keeping {chosen.size:,} links", FEWER_LINKS)
+    parts = zip(*((*links, case) for links, case in chosen.blocks), strict=True)
+    sources, targets, weights, case = map(np.concatenate, parts)
+    return Edges(sources, targets, weights), case
