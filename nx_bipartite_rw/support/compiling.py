@@ -39,14 +39,18 @@ def _has_numba() -> bool:
 
 
 def helper(function: Function) -> Function:
-    """Let kernels call this function. It stays ordinary Python for everyone else."""
+    """Let kernels call this function. It stays ordinary Python for everyone else.
+
+    Import it by name: the cache follows a kernel's own names, not the attributes of modules.
+    """
     import_module("numba.extending").register_jitable(forceinline=True, **OPTIONS)(function)
     return function
 
 
 def compile_kernel(function: Callable[..., Any]) -> Any:
-    njit = import_module("numba").njit
-    try:
-        return njit(nogil=True, cache=True, **OPTIONS)(function)
-    except RuntimeError:  # nowhere to write the cache
-        return njit(nogil=True, **OPTIONS)(function)
+    """Compiled at its first call, and cached on disk. Always pass it the same types."""
+    from .kernel_cache import SealedCache
+
+    kernel = import_module("numba").njit(nogil=True, **OPTIONS)(function)
+    kernel._cache = SealedCache(function, OPTIONS)
+    return kernel

@@ -1,0 +1,134 @@
+"""The loop over rows: find a row's pairs by its route, weigh them, and keep the wanted ones."""
+
+from typing import Any
+
+import numpy as np
+
+from ...support.compiling import compile_kernel, helper
+from ..pruning import SHORT_OF_ROUNDING
+from .indexing import ONE, ZERO, Index
+from .selection import LANES, floor_of_best, keep_from, move_best_to_front
+from .skipping import pairs_beyond_hubs
+from .sums import add, add_and_list
+from .weighing import apply_formula
+
+# From this many paths for each target, looking at every target beats listing the touched ones.
+FULL_ROW = 2
+
+
+@helper
+def _pairs_by_scanning(
+    entries: Any, first: Any, left: Any, right: Any, sums: Any, pairs: Any, all_pairs: Any
+) -> Any:
+    columns, weights = pairs
+    for v in range(first, Index(len(sums))):
+        weights[v] = sums[v]
+    add(entries, first, left, right, weights)
+    found = ZERO
+    for v in range(first, Index(len(sums))):
+        columns[found], weights[found] = v, weights[v]
+        found += Index((weights[v] != 0) | all_pairs)
+    return found
+
+
+@helper
+def _pairs_by_listing(
+    entries: Any, first: Any, left: Any, right: Any, sums: Any, pairs: Any, saved: Any, best: Any
+) -> Any:
+    """The targets that the entries touch, and the ``best`` so far. ``sums`` ends as it began."""
+    columns, weights = pairs
+    found = touched = add_and_list(entries, first, left, right, sums, columns, saved)
+    for v in best:
+        columns[found], weights[found] = v, sums[v]
+        found += Index(sums[v] > 0)
+    for at in range(touched):
+        weights[at], sums[columns[at]] = -sums[columns[at]], saved[at]
+    return found, touched
+
+
+@helper
+def _weigh(u: Any, own: Any, pairs: Any, found: Any, k: Any, weighing: Any, buffers: Any) -> Any:
+    """Turn sums into weights. ``own`` gets none, and pairs far from the k best may be dropped."""
+    which, sources, targets, constants, ranking, is_ranked = weighing
+    (columns, weights), (statistics, lanes) = pairs, buffers
+    if is_ranked and ZERO < k < LANES:
+        keys = statistics[0] if len(ranking) else weights
+        for at in range(found if len(ranking) else ZERO):
+            keys[at] = weights[at] * ranking[columns[at]]
+        floor = floor_of_best(keys, found, k + ONE, lanes)  # one of them may be the row's own
+        found = keep_from(floor * SHORT_OF_ROUNDING, keys, found, weights, columns)
+    # Gathered side by side, the pairs go through the formula several at a time.
+    for statistic in range(len(targets)):
+        for at in range(found):
+            statistics[statistic, at] = targets[statistic, columns[at]]
+    apply_formula(which, weights, found, (sources[0, u], sources[1, u]), statistics, constants)
+    for at in range(found):
+        weights[at] = np.nan if columns[at] == own else weights[at]
+    return found
+
+
+@compile_kernel
+def score_rows(
+    plan: Any, left: Any, right: Any, own_targets: Any, weighing: Any, skipping: Any, limits: Any,
+    scratch: Any, stack: Any, output: Any,
+) -> None:  # fmt: skip
+    rows, kept, levels, work = plan
+    threshold, top_k, self_loops, triangle, repairs, in_scipys_order = limits
+    sums, shared, touched, pairs, buffers = scratch
+    saved, saved_ends, best, best_sizes = stack
+    (columns, weights), (indptr, indices, data) = pairs, output
+    min_shared, nobody = skipping[2], np.uint32(len(sums))
+    end, level, u = ZERO, ZERO, ZERO
+    for place in range(len(rows) + 1):
+        while level > (kept[place] if place < len(rows) else ZERO):
+            level -= ONE
+            members = right[0][left[1][left[0][u] + level]]
+            for at in range(saved_ends[level + ONE] - saved_ends[level]):
+                sums[right[1][members + at]] = saved[saved_ends[level] + at]
+        if place == len(rows):
+            break
+        u = rows[place]
+        first = Index(own_targets[u]) if triangle else ZERO
+        # Each new level is pruned like a row of its own, and the row itself comes last.
+        while True:
+            stacking, start = level < levels[place], left[0][u] + level
+            entries = start, start + ONE if stacking else left[0][u + ONE]
+            scans = not stacking and not in_scipys_order and work[place] > FULL_ROW * len(sums)
+            if min_shared > 1 or skipping[0][u]:
+                tallies = sums, shared, touched
+                found = pairs_beyond_hubs(u, first, left, right, skipping, tallies, pairs)
+            elif scans or not min_shared:
+                found = _pairs_by_scanning(entries, first, left, right, sums, pairs, not min_shared)
+            else:
+                history = saved[saved_ends[level] :], best[level, : best_sizes[level]]
+                found, changed = _pairs_by_listing(entries, first, left, right, sums, pairs, *history)
+                if stacking:
+                    saved_ends[level + ONE] = saved_ends[level] + changed
+                    for at in range(changed):
+                        sums[columns[at]] = weights[at]
+
+            own = nobody if stacking or self_loops else own_targets[u]
+            k = top_k + Index(stacking)  # a level must serve rows that are among its best
+            found = _weigh(u, own, pairs, found, k, weighing, buffers)
+            if top_k:
+                for at in range(found if repairs else ZERO):
+                    if weights[at] == np.inf:
+                        indices[end], data[end], weights[at] = columns[at], np.inf, np.nan
+                        end += ONE
+                floor = floor_of_best(weights, found, k, buffers[1])
+                floor = floor if stacking else max(floor, threshold)
+                found = keep_from(floor, weights, found, weights, columns)
+                move_best_to_front(weights, columns, found, min(found, k))
+                found = min(found, k)
+            if not stacking:
+                break
+            level += ONE
+            best_sizes[level] = found
+            for at in range(found):
+                best[level, at] = columns[at]
+
+        for step in range(found):
+            at = found - ONE - step if in_scipys_order else step
+            indices[end], data[end] = columns[at], weights[at]
+            end += Index(weights[at] >= threshold)
+        indptr[place + 1] = end
