@@ -18,8 +18,8 @@ from networkx.algorithms import bipartite
 from scipy import sparse
 
 import nx_bipartite_rw as brw
+from nx_bipartite_rw.projection.formulas import plain
 from nx_bipartite_rw.projection.graphs.two_step_paths import paths_from
-from nx_bipartite_rw.projection.methods import plain
 
 # Every real set whose projection has 100,000 to 3,000,000 edges.
 REAL = "congress_bills", "congress_subjects", "marvel", "movielens100k", "lastfm", "cora", "walmart"

@@ -129,25 +129,18 @@ def python(code, **environment):
     return done.stdout
 
 
-def test_numba_is_imported_only_for_large_jobs_and_is_cached(tmp_path):
+def test_numba_is_imported_only_for_large_jobs_and_one_kernel_serves_them_all():
     pytest.importorskip("numba")
     code = """
 brw.matrix.project(np.ones((50, 50)), top_k=1)
 assert "numba" not in sys.modules and "networkx" not in sys.modules
-brw.matrix.project(np.ones((1000, 100)), top_k=1)"""
-    runs = [python(code, NUMBA_CACHE_DIR=str(tmp_path), NUMBA_DEBUG_CACHE="1") for _ in range(2)]
-    assert "data saved" in runs[0]
-    assert "data loaded" in runs[1]
-    assert "data saved" not in runs[1]
-
-
-def test_the_kernel_works_with_nowhere_to_cache_it():
-    pytest.importorskip("numba")
-    code = """
-from numba.core import caching
-caching.CacheImpl._locator_classes = []
-print(brw.matrix.project(np.ones((3, 2)), "count").sum())"""
-    assert python(code, NX_BIPARTITE_RW_NUMBA="1").strip() == "12.0"
+brw.matrix.project(np.ones((1000, 100)), top_k=1)
+from nx_bipartite_rw.projection.compiled.kernel import score_rows
+print(len(score_rows.signatures), sum(score_rows.stats.cache_hits.values()))"""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NX_BIPARTITE_RW_NUMBA", "1")
+        brw.matrix.project(np.ones((2, 2)))  # compiles it, unless an earlier test has
+    assert python(code).split() == ["1", "1"]
 
 
 def test_the_core_needs_no_extra_and_names_the_one_that_is_missing():

@@ -62,7 +62,10 @@ class Projection:
         self.either_end_chooses = undirected and top_k is not None
         self.workers, self.progress = thread_count(workers), progress
         self.size = A.shape[0]
-        self.product, self.pruning = self.method.product(A, **parameters), pruning
+        self.product, self.pruning = (
+            self.method.product(A, pruned=pruning.prunes, **parameters),
+            pruning,
+        )
 
     @cached_property
     def engine(self) -> Engine:

@@ -1,14 +1,9 @@
-"""The table of projection methods.
-
-Each method is one sparse product of rescaled matrices, then a formula on the product and on two
-statistics of each end. The formulas use only what works on arrays and on single numbers alike, so
-the SciPy path and the compiled kernel run the same lines.
-"""
+"""The table of projection methods. Each is one sparse product, and then a formula."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,82 +12,18 @@ from ..support.arrays import slices_by_cost
 from ..support.checks import check_choice, check_number
 from ..support.sparse import binary, column_sums, row_sums, transposed, with_data
 from ..support.types import Array
-
-Formula = Callable[[Any, Any, Any, Any], Any]
+from . import formulas
+from .formulas import Formula
+from .formulas import plain as plain
+from .product import EQUAL, Ceiling
+from .product import Product as Product
 
 # Within 1/SAFE to SAFE, no product of four weights leaves the range of a double.
 SAFE = 1e70
 # A squared distance below this share of the squared norms has lost digits to cancellation.
 CANCELLED = 1e-4
-EQUAL = np.empty(0)
-
-
-class Product(NamedTuple):
-    """The weight of u → v is ``formula((left @ right)[u, v], sources[:, u], targets[:, v], c)``.
-
-    A NaN means that the pair has no weight. An infinity asks ``repair`` for the right value.
-    A walk's formula only multiplies by a factor for each source and one for each target, which
-    ``scales`` then gives. ``ranking`` is a hint that speeds up ``top_k`` and changes no result: a
-    factor for each target (none if all are equal) that orders a row's products as its weights.
-    """
-
-    left: csr_array
-    right: csr_array
-    formula: Formula
-    sources: tuple[Array, ...] = ()
-    targets: tuple[Array, ...] = ()
-    constants: tuple[float, ...] = ()
-    repair: Callable[[Array, Array], Array] | None = None
-    scales: tuple[Array, Array] | None = None
-    ranking: Array | None = None
-
-
-def plain(p: Any, u: Any, v: Any, c: Any) -> Any:
-    return p
-
-
-def over_constant(p: Any, u: Any, v: Any, c: Any) -> Any:
-    return p / c[0]
-
-
-def over_source(p: Any, u: Any, v: Any, c: Any) -> Any:
-    return p / u[0]
-
-
-def over_target(p: Any, u: Any, v: Any, c: Any) -> Any:
-    return p / v[0]
-
-
-def over_both(p: Any, u: Any, v: Any, c: Any) -> Any:
-    return p * c[0] / (u[0] * v[0])
-
-
-def over_union(p: Any, u: Any, v: Any, c: Any) -> Any:
-    return p / (u[0] + v[0] - p)
-
-
-def over_smaller(p: Any, u: Any, v: Any, c: Any) -> Any:
-    return p / np.minimum(u[0], v[0])
-
-
-def over_larger(p: Any, u: Any, v: Any, c: Any) -> Any:
-    return p / np.maximum(u[0], v[0])
-
-
-def cosine(p: Any, u: Any, v: Any, c: Any) -> Any:
-    # One root of the product, so that identical rows give exactly 1.
-    return np.minimum(p / np.sqrt(u[0] * v[0]), 1.0)
-
-
-def correlation(p: Any, u: Any, v: Any, c: Any) -> Any:
-    return np.maximum(np.minimum((c[0] * p - u[1] * v[1]) / np.sqrt(u[0] * v[0]), 1.0), -1.0)
-
-
-def inverse_distance(p: Any, u: Any, v: Any, c: Any) -> Any:
-    unit, tolerance, identical = c[0], c[1], c[2]
-    norms = u[0] + v[0]
-    squared = norms - 2 * p
-    return np.minimum(unit / np.sqrt(np.abs(squared) * (squared > tolerance * norms)), identical)
+# Below this, ratios of three whole numbers that differ still do so after rounding.
+EXACT_RATIOS = 1e5
 
 
 def newman_share(sizes: Array) -> Array:
@@ -128,14 +59,22 @@ def _inverse(values: Array) -> Array:
     return 1 / np.where(values > 0, values, 1)
 
 
+def _is_binary(A: csr_array) -> bool:
+    return bool((A.data == 1).all())
+
+
+def _is_whole(A: csr_array) -> bool:
+    return bool((A.data == np.rint(A.data)).all())
+
+
 def _squares(A: csr_array) -> Array:
-    return row_sums(with_data(A, A.data * A.data))
+    return row_sums(A if _is_binary(A) else with_data(A, A.data * A.data))
 
 
 def _walk(A: csr_array) -> tuple[csr_array, csr_array, Array]:
     """Two factors of H = Σ_j B_uj B_vj / t_j, chosen to make it symmetric to the bit, and s."""
     A, _ = _rescaled(A)
-    if (A.data == 1).all():
+    if _is_binary(A):
         right = transposed(A)
         return with_data(A, _inverse(np.diff(right.indptr))[A.indices]), right, row_sums(A)
     half = with_data(A, A.data / np.sqrt(column_sums(A))[A.indices])
@@ -144,21 +83,23 @@ def _walk(A: csr_array) -> tuple[csr_array, csr_array, Array]:
 
 def _bpr(A: csr_array) -> Product:
     left, right, strength = _walk(A)
-    total, ones = strength.sum(), np.ones(len(strength))
-    scales = _inverse(total * ones), ones
-    return Product(left, right, over_constant, (), (), (float(total),), None, scales, EQUAL)
+    total, ones = float(strength.sum()), np.ones(len(strength))
+    product = Product(left, right, formulas.over_constant, constants=(total,), ranking=EQUAL)
+    return product._replace(scales=(_inverse(total * ones), ones), ceiling=Ceiling.LEAST_TARGET)
 
 
 def _probs(A: csr_array) -> Product:
     left, right, strength = _walk(A)
     scales = _inverse(strength), np.ones(len(strength))
-    return Product(left, right, over_source, sources=(strength,), scales=scales, ranking=EQUAL)
+    product = Product(left, right, formulas.over_source, sources=(strength,), ranking=EQUAL)
+    return product._replace(scales=scales, ceiling=Ceiling.LEAST_TARGET)
 
 
 def _heats(A: csr_array) -> Product:
     left, right, strength = _walk(A)
     scales = np.ones(len(strength)), _inverse(strength)
-    return Product(left, right, over_target, targets=(strength,), scales=scales, ranking=scales[1])
+    product = Product(left, right, formulas.over_target, targets=(strength,), ranking=scales[1])
+    return product._replace(scales=scales, ceiling=Ceiling.LEAST_TARGET)
 
 
 def _hybrid(A: csr_array, lam: float = 0.5) -> Product:
@@ -166,7 +107,14 @@ def _hybrid(A: csr_array, lam: float = 0.5) -> Product:
     left, right, strength = _walk(A)
     giving, taking = strength**lam, strength ** (1 - lam)
     scales = _inverse(giving), _inverse(taking)
-    return Product(left, right, over_both, (giving,), (taking,), (1.0,), None, scales, scales[1])
+    product = Product(left, right, formulas.over_both, (giving,), (taking,), (1.0,))
+    return product._replace(scales=scales, ranking=scales[1], ceiling=Ceiling.LEAST_TARGET)
+
+
+def _sums(left: csr_array, right: csr_array, minima: bool = False) -> Product:
+    """The product is the weight."""
+    hints: dict[str, Any] = {"ranking": EQUAL, "ceiling": Ceiling.LEAST_TARGET}
+    return Product(left, right, formulas.plain, minima=minima, **hints)
 
 
 def _dot(A: csr_array) -> Product:
@@ -177,13 +125,34 @@ def _dot(A: csr_array) -> Product:
                 f"the weights run from {low:g} to {high:g}, so their products do not fit in "
                 "double precision. Rescale them, or use method='cosine'"
             )
-    return _with_itself(A, plain, ranking=EQUAL)
+    return _sums(A, transposed(A))
+
+
+def _min(A: csr_array) -> Product:
+    if row_sums(A).max(initial=0) == np.inf:
+        raise ValueError(
+            "the sums of a node's weights do not fit in double precision. Rescale them, or use "
+            "method='weighted_jaccard'"
+        )
+    return _sums(A, transposed(A), minima=not _is_binary(A))
+
+
+def _weighted_jaccard(A: csr_array) -> Product:
+    A, _ = _rescaled(A)
+    return _with_itself(
+        A, formulas.over_union, row_sums(A), minima=not _is_binary(A), ceiling=Ceiling.OWN_PART
+    )
 
 
 def _cosine(A: csr_array) -> Product:
     A, _ = _rescaled(A)
     squares = _squares(A)
-    return _with_itself(A, cosine, squares, ranking=_inverse(np.sqrt(squares)))
+    exact = bool(squares.max(initial=0) < EXACT_RATIOS) and _is_whole(A)
+    formula = formulas.whole_cosine if exact else formulas.cosine
+    ranking = _inverse(np.sqrt(squares))
+    return _with_itself(
+        A, formula, squares, ranking=ranking, one_order=exact, ceiling=Ceiling.OWN_PART
+    )
 
 
 def _pearson(A: csr_array) -> Product:
@@ -203,7 +172,7 @@ def _pearson(A: csr_array) -> Product:
         A, _ = _rescaled(with_data(A, data))
     sums = row_sums(A)
     variance = np.where(constant, np.nan, columns * _squares(A) - sums * sums)
-    return _with_itself(A, correlation, variance, sums, constants=(float(columns),))
+    return _with_itself(A, formulas.correlation, variance, sums, constants=(float(columns),))
 
 
 def _euclidean(A: csr_array) -> Product:
@@ -214,11 +183,11 @@ def _euclidean(A: csr_array) -> Product:
     identical = 2 / gap * unit
     if identical == np.inf:
         raise ValueError("the weights are so small that 1 / distance overflows. Rescale them")
-    if squares.max(initial=0) < 2**52 and (A.data == np.rint(A.data)).all():
-        return _with_itself(A, inverse_distance, squares, constants=(unit, 0.0, identical))
+    if squares.max(initial=0) < 2**52 and _is_whole(A):
+        return _with_itself(A, formulas.inverse_distance, squares, constants=(unit, 0.0, identical))
     repair = partial(_inverse_distance_by_subtraction, A, unit, identical)
     constants = (unit, CANCELLED, np.inf)
-    return _with_itself(A, inverse_distance, squares, constants=constants, repair=repair)
+    return _with_itself(A, formulas.inverse_distance, squares, constants=constants, repair=repair)
 
 
 def _inverse_distance_by_subtraction(
@@ -232,15 +201,26 @@ def _inverse_distance_by_subtraction(
     return weights
 
 
-def _shared_count(formula: Formula, A: csr_array) -> Product:
-    if formula is plain:
-        return _with_itself(A, plain, ranking=EQUAL)
-    return _with_itself(A, formula, row_sums(A), constants=(float(A.shape[1]),))
+def _count(A: csr_array) -> Product:
+    return _sums(A, transposed(A))
+
+
+def _by_degrees(formula: Formula, A: csr_array) -> Product:
+    constants = (float(A.shape[1]),)
+    return _with_itself(A, formula, row_sums(A), constants=constants, ceiling=Ceiling.OWN_PART)
+
+
+def _over_chance(formula: Formula, A: csr_array) -> Product:
+    """A rising function of the shared neighbours over their expected number."""
+    product = _by_degrees(formula, A)
+    degrees = product.targets[0]
+    exact = bool(degrees.max(initial=0) < EXACT_RATIOS)
+    return product._replace(ranking=_inverse(degrees), one_order=exact)
 
 
 def _discounted_count(share: Callable[[Array], Array], A: csr_array) -> Product:
     left = with_data(A, share(column_sums(A))[A.indices])
-    return Product(left, transposed(A), plain, ranking=EQUAL)
+    return _sums(left, transposed(A))
 
 
 @dataclass(frozen=True)
@@ -255,8 +235,20 @@ class Method:
     whole: bool = False  # weights are integers
     parameters: tuple[str, ...] = ()
 
-    def product(self, A: csr_array, **parameters: Any) -> Product:
-        return self.prepare(binary(A) if self.on_sets else A, **parameters)
+    def product(self, A: csr_array, *, pruned: bool = True, **parameters: Any) -> Product:
+        """Pruning wants the largest columns first, and only whole sums are alike in any order."""
+        A, middles = binary(A) if self.on_sets else A, None
+        if pruned or not self.whole:
+            A, middles = _largest_columns_first(A)
+        return self.prepare(A, **parameters)._replace(middles=middles)
+
+
+def _largest_columns_first(A: csr_array) -> tuple[csr_array, Array]:
+    is_binary = _is_binary(A)  # then moving bytes instead of doubles halves the time
+    columns = (with_data(A, np.ones(A.nnz, np.int8)) if is_binary else A).T.tocsr()
+    order = np.argsort(-np.diff(columns.indptr), kind="stable")
+    ordered = columns[order].T.tocsr()
+    return with_data(ordered, A.data) if is_binary else ordered, order
 
 
 METHODS = {
@@ -264,17 +256,22 @@ METHODS = {
     "probs": Method(_probs, walk=True, directed=True),
     "heats": Method(_heats, walk=True, directed=True),
     "hybrid": Method(_hybrid, walk=True, directed=True, parameters=("lam",)),
-    "jaccard": Method(partial(_shared_count, over_union), on_sets=True),
+    "jaccard": Method(partial(_by_degrees, formulas.over_union), on_sets=True),
     "cosine": Method(_cosine),
     "euclidean": Method(_euclidean, all_pairs=True),
     "pearson": Method(_pearson, all_pairs=True),
     "dot": Method(_dot),
-    "count": Method(partial(_shared_count, plain), on_sets=True, whole=True),
+    "count": Method(_count, on_sets=True, whole=True),
     "newman": Method(partial(_discounted_count, newman_share), on_sets=True),
-    "overlap": Method(partial(_shared_count, over_smaller), on_sets=True),
+    "overlap": Method(partial(_by_degrees, formulas.over_smaller), on_sets=True),
     "adamic_adar": Method(partial(_discounted_count, _adamic_adar_share), on_sets=True),
-    "proximity": Method(partial(_shared_count, over_larger), on_sets=True),
-    "association": Method(partial(_shared_count, over_both), on_sets=True),
+    "proximity": Method(partial(_by_degrees, formulas.over_larger), on_sets=True),
+    "association": Method(partial(_over_chance, formulas.over_both), on_sets=True),
+    "dice": Method(partial(_by_degrees, formulas.over_mean), on_sets=True),
+    "pmi": Method(partial(_over_chance, formulas.information), on_sets=True),
+    "npmi": Method(partial(_by_degrees, formulas.normalised_information), on_sets=True),
+    "min": Method(_min),
+    "weighted_jaccard": Method(_weighted_jaccard),
 }
 
 

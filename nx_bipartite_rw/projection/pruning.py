@@ -20,6 +20,10 @@ class Pruning:
     self_loops: bool = False
     triangle: bool = False  # only the targets from the source onwards
 
+    @property
+    def prunes(self) -> bool:
+        return self.top_k > 0 or self.min_shared > 1 or self.threshold > -np.inf
+
 
 def lenient(threshold: float) -> float:
     """The least weight that may equal ``threshold`` but for rounding."""

@@ -6,8 +6,9 @@ from ..support.arrays import row_of_entries
 from ..support.sparse import Rows, binary, transposed
 from ..support.types import Array
 from .engine import Engine
+from .formulas import Formula
 from .gathering import gather
-from .methods import Formula, Product
+from .product import Product
 from .pruning import Pruning
 
 # Below this many cells, setting up sparse matrices costs more than a dense product.

@@ -20,6 +20,7 @@ def literal(A, method, u, v, lam=0.5):
     first, second = set(np.flatnonzero(x)), set(np.flatnonzero(y))
     shared, sizes = first & second, (A > 0).sum(axis=0)
     flow = sum(x[j] * y[j] / A[:, j].sum() for j in shared)
+    together = len(shared) / len(x)
     formulas = {
         "probs": lambda: flow / x.sum(),
         "heats": lambda: flow / y.sum(),
@@ -35,6 +36,11 @@ def literal(A, method, u, v, lam=0.5):
         "adamic_adar": lambda: sum(1 / math.log(sizes[j]) for j in shared),
         "proximity": lambda: len(shared) / max(len(first), len(second)),
         "association": lambda: len(shared) * A.shape[1] / (len(first) * len(second)),
+        "dice": lambda: 2 * len(shared) / (len(first) + len(second)),
+        "pmi": lambda: math.log(together / (len(first) / len(x) * len(second) / len(x))),
+        "npmi": lambda: formulas["pmi"]() / -math.log(together),
+        "min": lambda: np.minimum(x, y).sum(),
+        "weighted_jaccard": lambda: np.minimum(x, y).sum() / np.maximum(x, y).sum(),
     }
     return formulas[method]()
 
@@ -160,7 +166,7 @@ def test_a_constant_row_has_no_pearson_edges_and_zero_correlation_is_an_edge():
 @pytest.mark.parametrize("method", sorted(set(METHODS) - {"dot"}))
 def test_extreme_weights_give_the_rescaled_result(method, scale):
     A = random_matrix(1)
-    factor = scale if method == "euclidean" else 1
+    factor = {"euclidean": scale, "min": 1 / scale}.get(method, 1)
     found = factor * brw.matrix.project(A * scale, method).toarray()
     np.testing.assert_allclose(found, brw.matrix.project(A, method).toarray(), 1e-11, 1e-15)
 

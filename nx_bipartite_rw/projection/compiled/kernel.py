@@ -101,7 +101,9 @@ def score_rows(
                 found = _pairs_by_scanning(entries, first, left, right, sums, pairs, not min_shared)
             else:
                 history = saved[saved_ends[level] :], best[level, : best_sizes[level]]
-                found, changed = _pairs_by_listing(entries, first, left, right, sums, pairs, *history)
+                found, changed = _pairs_by_listing(
+                    entries, first, left, right, sums, pairs, *history
+                )
                 if stacking:
                     saved_ends[level + ONE] = saved_ends[level] + changed
                     for at in range(changed):

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...data import networkx_internals
 from ...data.biadjacency import Nodes, TwoMode
-from .. import methods
+from .. import formulas, methods
 from .two_step_paths import paths_from
 
 # Stands in for a share of zero, which a sparse product would drop along with its edge.
@@ -33,7 +33,7 @@ def projected_graph(B: TwoMode, nodes: Nodes = None, multigraph: bool = False) -
     with networkx_internals.collector_paused():
         if multigraph:
             return paths.multigraph()
-        pairs = paths.weigh(methods.plain)
+        pairs = paths.weigh(formulas.plain)
         return paths.graph(pairs, [{} for _ in range(len(pairs.data))])
 
 
@@ -54,7 +54,7 @@ def weighted_projected_graph(B: TwoMode, nodes: Nodes = None, ratio: bool = Fals
             f"nodes holds all {paths.sources} nodes of the graph. Pass one of its two sides"
         )
     if ratio:
-        return paths.weighted_graph(paths.weigh(methods.over_constant, constant=paths.others))
+        return paths.weighted_graph(paths.weigh(formulas.over_constant, constant=paths.others))
     return paths.counted_graph()
 
 
@@ -71,7 +71,7 @@ def collaboration_weighted_projected_graph(B: TwoMode, nodes: Nodes = None) -> n
     """
     paths = paths_from(B, nodes)
     shares = np.maximum(methods.newman_share(paths.middle_degrees), VANISHING)
-    pairs = paths.weigh(methods.plain, shares=shares)
+    pairs = paths.weigh(formulas.plain, shares=shares)
     with networkx_internals.collector_paused():
         data = networkx_internals.weight_dicts(pairs.data)
         for edge in np.flatnonzero(pairs.data < VANISHING**0.5).tolist():
@@ -93,7 +93,7 @@ def overlap_weighted_projected_graph(
     {'weight': 0.5}
     """
     paths = paths_from(B, nodes)
-    formula = methods.over_union if jaccard else methods.over_smaller
+    formula = formulas.over_union if jaccard else formulas.over_smaller
     return paths.weighted_graph(paths.weigh(formula, by_degree=True))
 
 

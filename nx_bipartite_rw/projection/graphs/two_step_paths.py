@@ -23,7 +23,7 @@ from ...support.memory import require_room
 from ...support.notices import warn
 from ...support.sparse import Rows
 from ...support.types import Array
-from .. import methods
+from .. import formulas
 from ..two_step import weigh_paths
 
 # The least that one of several parallel edges was measured to take.
@@ -49,7 +49,7 @@ class Paths:
 
     def weigh(
         self,
-        formula: methods.Formula,
+        formula: formulas.Formula,
         *,
         shares: Array | None = None,
         by_degree: bool = False,
@@ -77,7 +77,7 @@ class Paths:
             return self.graph(pairs, networkx_internals.weight_dicts(pairs.data))
 
     def counted_graph(self) -> nx.Graph:
-        pairs = self.weigh(methods.plain)
+        pairs = self.weigh(formulas.plain)
         return self.weighted_graph(pairs._replace(data=pairs.data.astype(np.int64)))
 
     def multigraph(self) -> nx.MultiGraph:

@@ -1,0 +1,94 @@
+"""The inner loops, which follow the paths of some entries of ``left``.
+
+``right`` is three CSR arrays, with no values if all are 1, and whether terms are minima.
+"""
+
+from typing import Any
+
+from ...support.compiling import helper
+from .indexing import ONE, ZERO, Index
+
+
+@helper
+def span(right: Any, via: Any, first: Any) -> Any:
+    """Where the members of ``via`` from ``first`` onwards are stored."""
+    start, stop = right[0][via], right[0][via + ONE]
+    high = stop if first else start
+    while start < high:
+        middle = (start + high) >> ONE
+        start, high = (middle + ONE, high) if right[1][middle] < first else (start, middle)
+    return start, stop
+
+
+@helper
+def add(entries: Any, first: Any, left: Any, right: Any, sums: Any) -> None:
+    _, members, values, minima = right
+    for entry in range(entries[0], entries[1]):
+        factor = left[2][entry]
+        start, stop = span(right, left[1][entry], first)
+        if minima:
+            for at in range(start, stop):
+                sums[members[at]] += min(factor, values[at])
+        elif len(values):
+            for at in range(start, stop):
+                sums[members[at]] += factor * values[at]
+        else:
+            for at in range(start, stop):
+                sums[members[at]] += factor
+
+
+@helper
+def _term(factor: Any, right: Any, at: Any) -> Any:
+    _, _, values, minima = right
+    if minima:
+        return min(factor, values[at])
+    return factor * values[at] if len(values) else factor
+
+
+@helper
+def add_and_list(
+    entries: Any, first: Any, left: Any, right: Any, sums: Any, touched: Any, saved: Any
+) -> Any:
+    """List each sum that changes and its old value. It is marked by turning negative."""
+    found = ZERO
+    for entry in range(entries[0], entries[1]):
+        factor = left[2][entry]
+        if factor == 0:
+            continue
+        start, stop = span(right, left[1][entry], first)
+        for at in range(start, stop):
+            v = right[1][at]
+            before = sums[v]
+            touched[found], saved[found] = v, before  # kept only if new: no branch to mispredict
+            found += Index(before >= 0)
+            sums[v] = -abs(before) - _term(factor, right, at)
+    return found
+
+
+@helper
+def count_and_list(
+    entries: Any, first: Any, left: Any, right: Any, shared: Any, touched: Any
+) -> Any:
+    found = ZERO
+    for entry in range(entries[0], entries[1]):
+        start, stop = span(right, left[1][entry], first)
+        for at in range(start, stop):
+            v = right[1][at]
+            before = shared[v]
+            touched[found] = v
+            found += Index(before == 0)
+            shared[v] = before + 1
+    return found
+
+
+@helper
+def add_hubs(
+    entries: Any, left: Any, right: Any, hubs: Any, sums: Any, columns: Any, found: Any
+) -> None:
+    """Add skipped entries to the sums of the listed pairs alone, by looking each up."""
+    for entry in range(entries[0], entries[1]):
+        hub = Index(left[1][entry])
+        for v in columns[:found]:
+            if (hubs[v] >> hub) & ONE:
+                at = span(right, hub, Index(v))[0] if len(right[2]) else ZERO
+                sums[v] += _term(left[2][entry], right, at)
