@@ -4,7 +4,8 @@ Give each ball of a biased urn an exponential clock. At least a marked balls are
 drawn when the a-th marked clock rings before the (m − a + 1)-th of the others. Each of these two
 times is a sum of independent exponentials, so the Laplace transform of their difference is a
 ratio of gamma functions. Inverting it along a contour through its saddle point takes a few dozen
-points at any size, and is as accurate far out in a tail as near the middle.
+points at any size, and is as accurate far out in a tail as near the middle. Equation numbers
+are those of docs/mathematics.md.
 """
 
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..support.arrays import slices
+from ..support.iteration import capped, unsettled
 from ..support.types import Array
 from .log_gamma import log_product
 from .tails import Split
@@ -20,6 +22,7 @@ from .tails import Split
 STRETCH, STEP, MOST_BEND = 2.5, 0.08, 0.5
 FIRST_POINTS, FURTHER_POINTS = 26, 10
 NEGLIGIBLE, COARSE_ERROR = 1e-11, 1e-5
+MOST_HALVINGS, MOST_ROUNDS = 10, 100_000
 
 
 class Clock(NamedTuple):
@@ -36,7 +39,7 @@ class Clock(NamedTuple):
         return self._replace(slowest=self.slowest + s / self.speed)
 
     def log_transform(self, s: Array) -> Array:
-        """log E exp(−s T)."""
+        """log E exp(−s T) (E23)."""
         return -log_product(s / self.speed, self.slowest, self.size)
 
     def moments(self) -> tuple[Array, Array]:
@@ -55,7 +58,7 @@ class Clock(NamedTuple):
 
 
 def race(marked: Clock, others: Clock) -> Split:
-    """``above`` is the log chance that ``marked`` finishes first."""
+    """``above`` is the log chance that ``marked`` finishes first (E22)."""
     upset = marked.moments()[0] > others.moments()[0]
     both = np.array([marked, others])
     slower, quicker = (Clock(*clock) for clock in np.where(upset, both, both[::-1]))
@@ -66,7 +69,9 @@ def race(marked: Clock, others: Clock) -> Split:
 
 
 def _log_chance_of_upset(winner: Clock, loser: Clock, step: float = STEP, lean: float = 1) -> Array:
-    """log of (1 / 2πi) ∫ E exp(s (T_loser − T_winner)) ds / s, by the trapezoidal rule."""
+    """log of (1 / 2πi) ∫ E exp(s (T_loser − T_winner)) ds / s, by the trapezoidal rule (E24)."""
+    if step < STEP / 2**MOST_HALVINGS:
+        raise unsettled(MOST_HALVINGS, "the step of Wallenius' integral")
     saddle, width, tilted_winner, tilted_loser = _saddle_point(winner, loser)
     peak = winner.log_transform(saddle) - tilted_loser.log_transform(saddle)
     # Where a few near poles skew the integrand it oscillates, and dies out by leaning their way.
@@ -76,7 +81,9 @@ def _log_chance_of_upset(winner: Clock, loser: Clock, step: float = STEP, lean: 
     odd, even = np.zeros(len(saddle)), np.full(len(saddle), 0.5)
     active, astray = np.arange(len(saddle)), np.zeros(len(saddle), bool)
     u = step * np.arange(1, FIRST_POINTS + 1)
-    while len(active):
+    for _ in capped(MOST_ROUNDS, "Wallenius' integral"):
+        if not len(active):
+            break
         at = active[:, None]
         shift = STRETCH * width[at] * (1j * np.sinh(u) - bend[at] * (np.cosh(u) - 1))
         exponent = tilted_winner.take(at).log_transform(shift)
@@ -109,7 +116,7 @@ def _saddle_point(winner: Clock, loser: Clock) -> tuple[Array, Array, Clock, Clo
     limit = loser.slowest * loser.speed
     low, high = -np.log(loser.size + 1), np.log(winner.size + 2)
     logit = np.zeros(len(limit))  # of the saddle's share of the way to that pole
-    while True:
+    for _ in capped(1000, "the saddle point of Wallenius' integral"):
         saddle, left = limit / (1 + np.exp(-logit)), 1 / (1 + np.exp(logit))
         clocks = winner.tilted(saddle), loser._replace(slowest=loser.slowest * left)
         (mean, variance), (other_mean, other_variance) = clocks[0].moments(), clocks[1].moments()
@@ -117,9 +124,10 @@ def _saddle_point(winner: Clock, loser: Clock) -> tuple[Array, Array, Clock, Clo
         width = 1 / np.sqrt(variance + other_variance)
         moving = (np.abs(mean - other_mean) * width > 0.02) & (high - low > 1e-13)
         if not moving.any():
-            return saddle, width, *clocks
+            break
         low, high = np.where(mean > other_mean, (logit, high), (low, logit))
         slope = saddle * left * (variance / mean + other_variance / other_mean)
         newton = logit + np.log(mean / other_mean) / slope
         step = np.where((low < newton) & (newton < high), newton, (low + high) / 2)
         logit = np.where(moving, step, logit)
+    return saddle, width, *clocks

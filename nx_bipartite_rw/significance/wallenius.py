@@ -5,6 +5,7 @@ from scipy.integrate import quad
 from scipy.optimize import brentq
 from scipy.special import exprel
 
+from ..support.iteration import capped
 from ..support.types import Array
 from .log_gamma import log_binomial, log_complement
 
@@ -16,7 +17,7 @@ def log_probability(counts: Array, balls: Array, odds: Array, weight_left: float
     """log of Π C(balls, counts) ∫ exp(−t) Π (1 − exp(−t odds / weight_left))^counts dt.
 
     Only colours that were drawn need be listed. ``weight_left`` is Σ odds · (balls − counts) over
-    all colours.
+    all colours. See E21 in docs/mathematics.md.
     """
     ways = float(log_binomial(balls, counts).sum())
     if weight_left <= 0 or not len(counts):
@@ -36,7 +37,9 @@ def log_probability(counts: Array, balls: Array, odds: Array, weight_left: float
     # The integrand is log-concave, so doubling the distance from the peak soon finds its ends.
     cuts = [peak]
     for distance in -2 / np.sqrt(draws + 1), 2 / np.sqrt(draws + 1):
-        while log_integrand(peak + distance / 2) > height - 40:
+        for _ in capped(100, "the range of the likelihood's integral"):
+            if log_integrand(peak + distance / 2) <= height - 40:
+                break
             cuts.append(peak + distance)
             distance *= 2
         cuts.append(peak + distance / 2)
@@ -54,7 +57,7 @@ def log_probability(counts: Array, balls: Array, odds: Array, weight_left: float
 
 
 def time_to_draw(draws: float, balls: Array, odds: Array) -> float:
-    """The t at which Σ balls · (1 − exp(−odds · t)) = draws. Its terms approximate the means."""
+    """The t at which Σ balls · (1 − exp(−odds · t)) = draws: its terms are the means (E6)."""
     live = (balls > 0) & (odds > 0)
     balls, odds = balls[live], odds[live]
     if draws <= 0:
@@ -88,7 +91,9 @@ def earliest(draws: int, rung: Array, odds: Array, time: float, rng: np.random.G
     """Of the clocks that rang by ``time``, the first ``draws``: found by halving the time."""
     taken = np.zeros(len(rung), np.int64)
     colours = np.arange(len(rung))
-    while 0 < draws < rung.sum():
+    for _ in capped(2200, "the time of the last draw"):  # more halvings than a double has
+        if not 0 < draws < rung.sum():
+            break
         colours, rung = colours[rung > 0], rung[rung > 0]
         time /= 2
         early = rng.binomial(rung, 1 / (1 + np.exp(-odds[colours] * time)))

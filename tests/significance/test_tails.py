@@ -9,7 +9,8 @@ import pytest
 from helpers import REFERENCE
 from scipy import stats
 
-from nx_bipartite_rw.significance import wallenius
+from nx_bipartite_rw.significance import clock_race, urn_tails, wallenius
+from nx_bipartite_rw.significance.clock_race import Clock, race
 from nx_bipartite_rw.significance.corrections import significant
 from nx_bipartite_rw.significance.tabulated import log_symmetric_sums, split_table
 from nx_bipartite_rw.significance.urn_tails import urn_split
@@ -83,11 +84,33 @@ def test_large_wallenius_tails_step_by_wallenius_own_integral(seed):
     assert exact.error(np.logaddexp([outer], term), inner) < 1e-9
 
 
+def by_contour(count, marked, others, odds, draws):
+    rest = draws - count + 1
+    return race(Clock(marked - count + 1, count, odds), Clock(others - rest + 1, rest, odds**0))
+
+
+def test_roomy_urns_need_no_integral_and_lose_nothing_by_it(monkeypatch):
+    rng, size, integrals = np.random.default_rng(0), 4000, []
+    draws, odds = np.ceil(10 ** rng.uniform(1, 8, size)), 10 ** rng.uniform(-2, 2, size)
+    others, mean = 4 * draws**2, np.minimum(10 ** rng.uniform(-3, 3, size), draws / 4)
+    marked = np.maximum(mean * others / draws / odds, 1)
+    count = np.clip(np.rint(mean * rng.exponential(2, size)), 1, np.minimum(marked // 1, draws))
+    monkeypatch.setattr(urn_tails, "race", lambda a, b: integrals.append(len(a[0])) or race(a, b))
+    urns = count, marked, others, odds, draws
+    assert exact.error(np.array(urn_split(*urns)), np.array(by_contour(*urns))) < 1e-10
+    assert 0.2 * size < sum(integrals) < 0.6 * size
+
+
+def test_an_iteration_that_runs_out_says_so(monkeypatch):
+    monkeypatch.setattr(clock_race, "MOST_ROUNDS", 0)
+    with pytest.raises(RuntimeError, match="Wallenius' integral did not settle"):
+        urn_split([35], 50, 950, 2, 40)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_the_integral_of_large_urns_against_sums_in_high_precision(seed):
-    """Odds one step from 1 take Wallenius' route to a law that the sum also gives."""
     count, marked, others, draws = large_urn(np.random.default_rng(100 + seed), 1)
-    found = np.ravel(urn_split([count], marked, others, np.nextafter(1, 0), draws))
+    found = np.ravel(by_contour(*np.array([[count, marked, others, 1, draws]], float).T))
     assert (
         exact.error(found, np.array(exact.hypergeometric_logs(count, marked, others, draws))) < 1e-9
     )
