@@ -1,5 +1,6 @@
 """Sizes, memory limits, interruption and the optional kernel."""
 
+import math
 import os
 import signal
 import subprocess
@@ -15,7 +16,7 @@ from helpers import graph_of, random_matrix
 import nx_bipartite_rw as brw
 from nx_bipartite_rw.data import networkx_internals
 from nx_bipartite_rw.projection import engine, job
-from nx_bipartite_rw.support import memory, parallel
+from nx_bipartite_rw.support import container, memory, parallel
 
 
 @pytest.mark.parametrize(
@@ -71,10 +72,11 @@ def test_a_result_that_just_fits_is_built(monkeypatch):
             {
                 "a/memory.max": "9000",
                 "a/memory.current": "5000",
-                "a/memory.stat": "inactive_file 1000",
+                "a/memory.stat": "inactive_file 600\nslab_reclaimable 400\nslab_unreclaimable 7",
                 "a/b/memory.max": "max",
             },
         ),
+        ("0::/", {"memory.max": "max", "memory.high": "7000", "memory.current": "2000"}),
         (
             "4:memory:/a",
             {"memory/memory.limit_in_bytes": "9000", "memory/memory.usage_in_bytes": "4000"},
@@ -82,6 +84,31 @@ def test_a_result_that_just_fits_is_built(monkeypatch):
     ],
 )
 def test_container_limits_count(group, files, tmp_path):
+    lay_out(tmp_path, group, files)
+    assert memory.available_bytes(tmp_path) == 5000
+
+
+@pytest.mark.parametrize(
+    ("group", "files"),
+    [
+        ("0::/a/b", {"a/cpu.max": "150000 100000", "a/b/cpu.max": "max 100000"}),
+        (
+            "3:cpu,cpuacct:/a",
+            {
+                "cpu/a/cpu.cfs_quota_us": "75000",
+                "cpu/a/cpu.cfs_period_us": "50000",
+                "cpu/cpu.cfs_quota_us": "-1",
+                "cpu/cpu.cfs_period_us": "100000",
+            },
+        ),
+    ],
+)
+def test_cpu_quotas_count(group, files, tmp_path):
+    lay_out(tmp_path, group, files)
+    assert list(container.cpu_quotas(tmp_path)) == [1.5]
+
+
+def lay_out(root, group, files):
     files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
     files |= {
         "proc/meminfo": "MemAvailable: 99 kB\nSwapFree: 0 kB",
@@ -89,9 +116,8 @@ def test_container_limits_count(group, files, tmp_path):
         "proc/self/status": "VmSize: 1 kB",
     }
     for name, text in files.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    assert memory.available_bytes(tmp_path) == 5000
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
 
 
 def test_ctrl_c_leaves_the_remaining_blocks_undone(monkeypatch):
@@ -114,9 +140,11 @@ def test_ctrl_c_leaves_the_remaining_blocks_undone(monkeypatch):
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="needs processor affinity")
-def test_default_threads_follow_the_affinity(monkeypatch):
+@pytest.mark.parametrize(("quota", "threads"), [(math.inf, 3), (1.5, 2), (0.2, 1)])
+def test_default_threads_follow_the_affinity_and_the_quota(quota, threads, monkeypatch):
+    monkeypatch.setattr(parallel, "_cpu_quota", lambda: quota)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 3, 5})
-    assert parallel.thread_count(None) == 3
+    assert parallel.thread_count(None) == threads
 
 
 def python(code, **environment):

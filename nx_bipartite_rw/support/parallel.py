@@ -1,13 +1,16 @@
 """Run blocks of work on threads, in order, with an optional progress bar."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from itertools import islice
 from typing import TypeVar
 
 from .checks import check_whole
+from .container import cpu_quotas
 from .extras import require
 
 Task = TypeVar("Task")
@@ -18,9 +21,13 @@ def thread_count(workers: int | None) -> int:
     """``workers``, or by default the number of cores that this process may use."""
     if workers is not None:
         return check_whole("workers", workers)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return math.ceil(min(cores or 1, _cpu_quota()))
+
+
+@cache  # reading it would take longer than a small job
+def _cpu_quota() -> float:
+    return min(cpu_quotas(), default=math.inf)
 
 
 def ordered_map(
