@@ -3,12 +3,14 @@
 import re
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 
 from ..data.adjacency import growing_positions
+from ..data.attributes import Attributes, joined
 from ..data.biadjacency import Biadjacency
 from ..data.count_graph import Counts, as_counts
 from ..ensemble.pair_values import check_symmetric
@@ -34,6 +36,9 @@ def add_arguments(sub: ArgumentParser, ends: dict[str, str]) -> None:
     add("--no-weight", action="store_true", help="count each row once")
     add("--incidence", action="store_true", help="the file is a matrix, with labels first")
     add("--transpose", action="store_true", help="swap the two sides")
+    add("--binary", action="store_true", help="give every edge the weight 1")
+    add("--rca", action="store_true", help="keep edges of revealed comparative advantage")
+    add("--nodes", metavar="FILE", help="a table of node attributes, with the ids first")
     add = sub.add_argument_group("reading, if the file leaves doubt").add_argument
     add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
     add("--skip", type=int, metavar="N", help="lines above the table")
@@ -69,14 +74,29 @@ def read_cells(options: Namespace) -> Cells:
 
 
 def read_two_mode(options: Namespace) -> tuple[Biadjacency, str]:
-    return read_cells(options).biadjacency()
+    data, note = read_cells(options).biadjacency()
+    data = data.binary() if options.binary else data
+    data = data.rca() if options.rca else data
+    data.row_attributes = _attributes(options, data.rows)
+    return data, note
+
+
+def _attributes(options: Namespace, labels: list[Hashable]) -> Attributes:
+    if not options.nodes:
+        return {}
+    unset = Namespace(**dict.fromkeys(vars(options)) | {"file": options.nodes, "header": True})
+    table = find_table(read_sheet(unset), unset)
+    columns = dict(zip(table.names, table.columns, strict=True))
+    found = joined({}, labels, columns, table.names[0])
+    return {label: found.get(label, {}) for label in labels}
 
 
 def read_contacts(options: Namespace) -> tuple[Counts, str]:
     edges, rows, columns, note = cells = read_cells(options)
     if options.two_mode or (options.incidence and set(rows) != set(columns)):
         data, note = cells.biadjacency()
-        return as_counts(data, "weight", None, loops=True), note
+        counts = as_counts(data, "weight", None, loops=True)
+        return replace(counts, node_attributes=_attributes(options, counts.labels)), note
     position = growing_positions(rows)
     edges = edges._replace(targets=np.array([position[label] for label in columns])[edges.targets])
     labels = list(position)
@@ -90,6 +110,7 @@ def read_contacts(options: Namespace) -> tuple[Counts, str]:
             raise ValueError(f"{error}, or pass --directed") from None
         edges = edges.take(edges.sources <= edges.targets)
     counts = Counts.of_edges(labels, edges, options.directed, options.self_loops)
+    counts = replace(counts, node_attributes=_attributes(options, labels))
     return counts, f"{note}: {len(labels):,} nodes, {len(counts.edges.weights):,} links"
 
 

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from copy import copy
+from itertools import repeat
 from typing import Any, TypeAlias
 
 import networkx as nx
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from ..support.sparse import Edges, binary, clean_matrix
+from ..support.checks import check_number
+from ..support.sparse import Edges, binary, clean_matrix, column_sums, row_sums, with_data
+from ..support.types import Array
 from . import tables
 from .adjacency import (
     check_graph,
@@ -21,7 +25,9 @@ from .adjacency import (
     read_pattern,
     read_weighted,
 )
+from .attributes import Attributes, joined
 from .networkx_internals import new_graph, node_attributes, predecessors, successors
+from .provenance import record
 
 
 class Biadjacency:
@@ -41,6 +47,10 @@ class Biadjacency:
     ----------
     matrix : scipy.sparse.csr_array
     rows, columns : list
+    row_attributes, column_attributes : mapping
+        The attributes of each node that has any, by label.
+    graph_attributes : mapping
+        What every resulting graph inherits.
 
     Examples
     --------
@@ -61,8 +71,17 @@ class Biadjacency:
         self.matrix: csr_array = clean_matrix(matrix).copy()
         self.rows = _checked_labels("rows", rows, self.matrix.shape[0])
         self.columns = _checked_labels("columns", columns, self.matrix.shape[1])
-        self._graph_attributes: Mapping[str, Any] = {}
-        self._node_attributes: Mapping[Hashable, Mapping[str, Any]] = {}
+        self.graph_attributes: Mapping[str, Any] = {}
+        self.row_attributes: Attributes = {}
+        self.column_attributes: Attributes = {}
+
+    @property
+    def _graph_attributes(self) -> Mapping[str, Any]:
+        return self.graph_attributes
+
+    @property
+    def _node_attributes(self) -> Attributes:
+        return attributes_of_both_sides(self)
 
     @classmethod
     def from_graph(
@@ -94,7 +113,10 @@ class Biadjacency:
         if weight is not None:
             pattern = read_weighted(B, rows, neighbours, pattern, weight)
         data = cls(pattern.to_csr(len(columns)).tocsc(), rows, columns)
-        data._graph_attributes, data._node_attributes = flat_attributes(B), dict(node_attributes(B))
+        known = node_attributes(B)
+        data.graph_attributes = flat_attributes(B)
+        data.row_attributes = {u: own for u in rows if (own := known[u])}
+        data.column_attributes = {x: own for x in columns if (own := known[x])}
         return data
 
     @classmethod
@@ -143,18 +165,100 @@ class Biadjacency:
 
     def transpose(self) -> Biadjacency:
         """The same data with its sides swapped."""
-        return self._with(self.matrix.T, self.columns, self.rows)
+        other = Biadjacency(self.matrix.T, self.columns, self.rows)
+        other.graph_attributes = self.graph_attributes
+        other.row_attributes, other.column_attributes = self.column_attributes, self.row_attributes
+        return other
 
     T = property(transpose)
+
+    def binary(self) -> Biadjacency:
+        """Give every edge the weight 1, so that repeated rows count once.
+
+        Returns
+        -------
+        Biadjacency
+            A new one, with the same nodes and attributes.
+        """
+        return self._after(binary(self.matrix), "binary")
+
+    def rca(self, threshold: float = 1) -> Biadjacency:
+        """Keep the edges of revealed comparative advantage, each with the weight 1.
+
+        With row sums s, column sums t and the total W, an edge stays if
+        B_uj W ≥ threshold × s_u t_j. One that falls short only by rounding stays too.
+
+        Parameters
+        ----------
+        threshold : float, default 1
+            The least ratio of a column's share in a row to its share in all the data.
+
+        Returns
+        -------
+        Biadjacency
+            A new one, with the same nodes and attributes.
+
+        References
+        ----------
+        Balassa, B. (1965). Trade liberalisation and "revealed" comparative advantage. The
+        Manchester School 33(2), 99–123. https://doi.org/10.1111/j.1467-9957.1965.tb00050.x
+
+        Examples
+        --------
+        >>> brw.Biadjacency([[9, 1], [20, 20]]).rca().matrix.toarray().tolist()
+        [[1.0, 0.0], [0.0, 1.0]]
+        """
+        threshold = check_number("threshold", threshold, low=0)
+        # Scaled, so that no sum overflows.
+        A = with_data(self.matrix, self.matrix.data / self.matrix.data.max(initial=0))
+        u, j, weights = Edges.of(A)
+        in_row, in_all = weights / row_sums(A)[u], column_sums(A)[j] / weights.sum()
+        kept = in_row >= threshold * in_all * (1 - 1e-12)
+        return self._after(with_data(A, kept.astype(float)), "rca", threshold=threshold)
+
+    def with_attributes(self, table: Any, key: Hashable) -> Biadjacency:
+        """Give the rows attributes, which the nodes of every resulting graph then carry.
+
+        For the columns, use ``data.T.with_attributes(table, key).T``.
+
+        Parameters
+        ----------
+        table : pandas, Polars or PyArrow table, or dict of columns
+            A row for each node. It may leave nodes out and list others. A blank cell sets nothing.
+        key : column name
+            The column of ids. Every other column becomes an attribute.
+
+        Returns
+        -------
+        Biadjacency
+            A new one. Earlier attributes stay, unless the table has one of the same name.
+
+        Examples
+        --------
+        >>> data = brw.Biadjacency([[1], [1]], rows=["Ada", "Bo"])
+        >>> data = data.with_attributes({"name": ["Ada"], "born": [1815]}, "name")
+        >>> dict(brw.project(data).nodes(data=True))
+        {'Ada': {'born': 1815}, 'Bo': {}}
+        """
+        other = self._with(self.matrix)
+        other.row_attributes = joined(self.row_attributes, self.rows, table, key)
+        return other
 
     def __repr__(self) -> str:
         sizes = f"{len(self.rows):,} rows, {len(self.columns):,} columns, {self.matrix.nnz:,} edges"
         return f"<Biadjacency: {sizes}>"
 
-    def _with(self, matrix: Any, rows: list[Hashable], columns: list[Hashable]) -> Biadjacency:
-        other = Biadjacency(matrix, rows, columns)
-        other._graph_attributes = self._graph_attributes
-        other._node_attributes = self._node_attributes
+    def _with(self, matrix: Any) -> Biadjacency:
+        other = copy(self)
+        other.matrix = clean_matrix(matrix).copy()
+        other.rows, other.columns = list(self.rows), list(self.columns)
+        return other
+
+    def _after(self, matrix: Any, method: str, **settings: Any) -> Biadjacency:
+        """The result of a step that changes the data, which later results will record."""
+        other, history = self._with(matrix), new_graph(nx.Graph, self.graph_attributes, [])
+        record(history, f"Biadjacency.{method}", **settings)
+        other.graph_attributes = history.graph
         return other
 
 
@@ -170,7 +274,7 @@ def as_biadjacency(B: TwoMode, nodes: Nodes, weight: str | None = "weight") -> B
         raise TypeError("a Biadjacency is projected onto its rows. Leave nodes out, or pass B.T")
     if weight not in ("weight", None):
         raise ValueError(f"a Biadjacency has one set of weights, not {weight!r}. Leave weight out")
-    return B if weight else B._with(binary(B.matrix), B.rows, B.columns)
+    return B if weight else B._with(binary(B.matrix))
 
 
 def required_nodes(B: nx.Graph, nodes: Nodes) -> Iterable[Hashable]:
@@ -180,11 +284,20 @@ def required_nodes(B: nx.Graph, nodes: Nodes) -> Iterable[Hashable]:
     return nodes
 
 
-def graph_of_rows(data: Biadjacency, kind: type[nx.Graph]) -> nx.Graph:
-    """The rows as a graph without edges, with the attributes of the graph they came from."""
-    known = data._node_attributes
-    attributes = map(known.__getitem__, data.rows) if known else ()
-    return new_graph(kind, data._graph_attributes, data.rows, attributes)
+def graph_of_rows(data: Biadjacency, kind: type[nx.Graph], only: Array | None = None) -> nx.Graph:
+    """The rows, or ``only`` those at these positions, as a graph with attributes and no edges."""
+    rows = data.rows if only is None else [data.rows[at] for at in only.tolist()]
+    known = data.row_attributes
+    attributes = map(known.get, rows, repeat({})) if known else ()
+    return new_graph(kind, data.graph_attributes, rows, attributes)
+
+
+def attributes_of_both_sides(data: Biadjacency) -> Attributes:
+    """An entry for every node, or none at all. A label on both sides gets its row's."""
+    if not (data.row_attributes or data.column_attributes):
+        return {}
+    sides = (data.columns, data.column_attributes), (data.rows, data.row_attributes)
+    return {label: known.get(label, {}) for labels, known in sides for label in labels}
 
 
 def _checked_labels(side: str, labels: Iterable[Hashable] | None, size: int) -> list[Hashable]:
