@@ -1,6 +1,7 @@
 """This folder's public functions under the contract."""
 
 import io
+from functools import partial
 
 import contract
 import pytest
@@ -15,9 +16,12 @@ def drawn(function, *graphs):
 
 CALLS = {
     "plot map": lambda G, _: drawn(brw.plot.network_map, G),
+    "plot layout": lambda G, _: brw.plot.layout(G),
+    "plot page": lambda G, _: brw.plot.interactive_map(G, groups="communities").to_json(),
     "plot paths": lambda G, _: drawn(brw.plot.path_lengths, G),
     "plot degrees": lambda G, _: drawn(brw.plot.degree_distributions, G),
     "plot matrices": lambda G, _: drawn(brw.plot.filter_matrices, G, G),
+    "plot two-mode": lambda G, n: drawn(partial(brw.plot.filter_matrices, nodes=n), G, G),
 }
 
 

@@ -1,0 +1,1 @@
+"""Where nodes and labels go. Places are complex numbers, and a node has about one unit of area."""

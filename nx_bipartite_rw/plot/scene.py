@@ -1,0 +1,158 @@
+"""What a map shows, whichever library draws it."""
+
+import re
+import textwrap
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import networkx as nx
+import numpy as np
+
+from ..data.adjacency import check_graph, positions
+from ..data.subsets import chosen_positions
+from ..support.checks import check_whole
+from ..support.memory import require_room
+from ..support.seeds import Seed, generator, whole_seed
+from ..support.sparse import Edges
+from ..support.types import Array
+from . import groups as grouping
+from . import measures
+from .groups import Group, Groups
+from .measures import Positions, Sizes
+from .palette import GREY
+from .placing.components import place_nodes
+from .placing.labels import MOST_SEARCHED, prominent
+
+Labels: TypeAlias = bool | str | Mapping[Any, Any] | Iterable[Hashable] | None
+
+MOST_NODES = 200_000
+BYTES_PER_NODE, BYTES_PER_EDGE = 6000, 1000
+ALL_LABELLED, USUAL_LABELS = 40, 30
+LINE = 22  # characters
+COMMUNITIES = "communities"
+RADIUS, CLEARANCE = 0.19, 0.11  # of an average node, in units: see Scene.unit
+WIDEST_UNIT = 28  # in points; beyond it, a few nodes would be blots
+EDGE_COLOR, AVOIDED_COLOR, AVOIDED_NAME = "#505050", "#d62728", "less than by chance"
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Scene:
+    z: Array  # x + iy of each node
+    radii: Array  # in units: see ``unit``
+    links: Edges  # weakest first; its weights are relative widths, about 1
+    avoided: Edges
+    groups: list[Group]
+    shades: Array | None  # a number for each node, if the first group has a colour scale
+    scale_name: str
+    names: list[str]
+    labelled: Array  # most prominent first
+    required: bool  # whether the labels must all show
+
+    def unit(self, frame: complex) -> float:
+        """The side of a node's share of a frame of width + i height, in points."""
+        return float(min(np.sqrt(frame.real * frame.imag / max(len(self.z), 1)), WIDEST_UNIT))
+
+    @staticmethod
+    def line_width(unit: float) -> float:
+        return 0.05 * unit + 0.05
+
+    def opacity(self, edges: Edges) -> float:
+        """Edges fade as they get more, so that they never hide the nodes."""
+        return float(np.clip(1.7 * len(self.z) / max(len(edges.weights), 1), 0.06, 0.65))
+
+    def limits(self, aspect: float) -> tuple[complex, complex]:
+        """Opposite corners of what to show in a frame, which may stretch the map by a half."""
+        points = np.array([self.z.real, self.z.imag]) if len(self.z) else np.zeros((2, 1))
+        middle, (wide, tall) = (points.min(axis=1) + points.max(axis=1)) / 2, np.ptp(points, axis=1)
+        half = complex(max(wide, tall * aspect / 1.5), max(tall, wide / aspect / 1.5)) / 2 or 1 + 1j
+        half *= 1.03 + 0.5 / np.sqrt(len(self.z) + 1)
+        return complex(*middle) - half, complex(*middle) + half
+
+    def label(self, node: int) -> str:
+        """The node's name on up to four short lines."""
+        return "\n".join(textwrap.wrap(self.names[node], LINE, max_lines=4, placeholder="…"))
+
+
+def compose(
+    G: nx.Graph,
+    *,
+    groups: Groups = None,
+    colors: Mapping[Any, Any] | None = None,
+    labels: Labels = None,
+    label_count: int | None = None,
+    size: Sizes = None,
+    weight: str | None,
+    pos: Positions = None,
+    seed: Seed,
+) -> Scene:
+    """Every option is checked before the layout starts."""
+    _check_size(G)
+    if label_count is None:
+        label_count = len(G) if len(G) <= ALL_LABELLED else USUAL_LABELS
+    label_count, seed = check_whole("label_count", label_count, 0), whole_seed(seed)
+    links, avoided = measures.widths(G, weight)
+    areas = measures.areas(G, links, size)
+    strengths = np.bincount(np.concatenate(links[:2]), np.tile(links.weights, 2), len(G))
+    ranking = np.lexsort((-strengths, -areas))
+    names, chosen = _labels(G, labels)
+    if isinstance(groups, str) and groups == COMMUNITIES and not nx.get_node_attributes(G, groups):
+        of: Mapping[Hashable, Any] = grouping.communities(links, list(G), names, ranking, seed)
+    else:
+        of = grouping.group_of_nodes(groups, G)[0]
+    shades = None
+    if grouping.is_scale(of.values()):
+        shades, of = np.array([of.get(node, np.nan) for node in G], float), dict.fromkeys(of, "")
+    colored = grouping.colored(grouping.members_by_name(list(G), of), colors or {})
+    colored = [group._replace(name=printable(group.name)) for group in colored]
+    radii = RADIUS * np.sqrt(areas)
+    if pos is None:
+        z = place_nodes(links, radii + CLEARANCE, generator(seed))
+    else:
+        z = measures.places(G, pos)
+    required = chosen is not None or label_count >= len(G)
+    if required:
+        labelled = ranking if chosen is None else ranking[np.isin(ranking, chosen)]
+    else:
+        named = [group.members for group in colored if group.color != GREY]
+        lengths = np.maximum(np.fromiter(map(len, names), float) / LINE, 1)
+        handy = np.lexsort((-strengths, -areas / lengths))
+        labelled = prominent(z, ranking, handy, named, min(label_count, MOST_SEARCHED))
+    scale = printable(groups) if isinstance(groups, str) else ""
+    return Scene(z, radii, links, avoided, colored, shades, scale, names, labelled, required)
+
+
+def printable(value: object) -> str:
+    """Control characters have no glyph, and would break an SVG file."""
+    return UNPRINTABLE.sub(" ", str(value))
+
+
+def _check_size(G: nx.Graph) -> None:
+    check_graph("G", G)
+    if len(G) > MOST_NODES:
+        raise ValueError(
+            f"a map can show {MOST_NODES:,} nodes, not {len(G):,}. Draw a part, such as the "
+            "largest component or the nodes of highest degree"
+        )
+    edges = G.number_of_edges()
+    needed = BYTES_PER_NODE * len(G) + BYTES_PER_EDGE * edges
+    require_room(needed, f"drawing {edges:,} edges", "Thin it with nx_bipartite_rw.network_map")
+
+
+def _labels(G: nx.Graph, labels: Any) -> tuple[list[str], Array | None]:
+    """The text of every node, and the positions of those that were asked for, if any were."""
+    texts: Mapping[Hashable, Any] = {}
+    chosen = None
+    if hasattr(labels, "keys"):  # such as a Series
+        labels = dict(labels) or []
+    if isinstance(labels, str | dict):
+        texts = grouping.node_values("labels", labels, G)[0]
+        labels = None if isinstance(labels, str) else list(texts)
+    if isinstance(labels, bool | np.bool_):
+        chosen = np.arange(len(G) * bool(labels))
+    elif isinstance(labels, int):
+        raise TypeError(f"labels={labels} is unclear. Pass label_count={labels}, or [{labels}]")
+    elif labels is not None:
+        chosen = chosen_positions("labels", labels, positions(G), "G")
+    return [printable(texts.get(node, node)) for node in G], chosen

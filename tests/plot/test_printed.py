@@ -1,0 +1,201 @@
+"""The map for print, judged by what Matplotlib draws."""
+
+import io
+import pickle
+from itertools import combinations
+from xml.etree import ElementTree
+
+import matplotlib
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_hex
+from matplotlib.text import Text
+from scipy.spatial.distance import pdist
+
+import nx_bipartite_rw as brw
+
+draw = brw.plot.network_map
+
+
+def drawn(ax):
+    FigureCanvasAgg(ax.figure).draw()
+    return ax
+
+
+def label_boxes(ax):
+    shown = [text for text in drawn(ax).texts if text.get_visible()]
+    return {text.get_text(): Text.get_window_extent(text) for text in shown}
+
+
+def legend(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+@pytest.fixture(scope="module")
+def tree():
+    G = nx.barabasi_albert_graph(300, 1, seed=0)
+    G = nx.relabel_nodes(G, lambda node: f"occupation {node}")
+    return G, brw.plot.layout(G)
+
+
+def test_every_edge_and_node_is_at_its_position(ax):
+    G = nx.karate_club_graph()
+    pos = brw.plot.layout(G, seed=3)
+    assert draw(G, groups="club", seed=3, ax=ax) is ax
+    segments = {frozenset(map(tuple, ends)) for ends in ax.collections[0].get_segments()}
+    assert segments == {frozenset([pos[u], pos[v]]) for u, v in G.edges}
+    for club, dots in zip(legend(ax), ax.collections[1:], strict=True):
+        members = [list(pos[node]) for node in G if G.nodes[node]["club"] == club]
+        assert dots.get_offsets().tolist() == members
+
+
+@pytest.mark.parametrize("G", [nx.star_graph(150), nx.barbell_graph(25, 30), nx.empty_graph(90)])
+def test_nodes_do_not_overlap_or_leave_the_frame(ax, G):
+    dots = drawn(draw(G, labels=False, ax=ax)).collections[1]
+    xy, radii = ax.transData.transform(dots.get_offsets()), np.sqrt(dots.get_sizes()) / 2
+    assert (pdist(xy) >= pdist(radii[:, None], lambda a, b: a[0] + b[0])).all()
+    assert (xy - radii[:, None] > ax.bbox.min).all()
+    assert (xy + radii[:, None] < ax.bbox.max).all()
+
+
+def test_labels_never_overlap_at_any_size_of_the_figure(ax, tree):
+    G, pos = tree
+    draw(G, pos=pos, ax=ax)
+    counts = []
+    for inches in (9, 7), (3.5, 2.5), (9, 7):
+        ax.figure.set_size_inches(inches)
+        boxes = label_boxes(ax)
+        assert max(G, key=G.degree) in boxes
+        assert not any(a.overlaps(b) for a, b in combinations(boxes.values(), 2))
+        assert all(ax.bbox.contains(*xy) for box in boxes.values() for xy in box.corners())
+        counts.append(len(boxes))
+    assert counts[0] == counts[2] == 30 > counts[1]
+
+
+@pytest.mark.parametrize(
+    ("options", "shown"),
+    [
+        ({}, ["a", "b", "c", "d"]),
+        ({"labels": True, "label_count": 1}, ["a", "b", "c", "d"]),
+        ({"labels": False}, []),
+        ({"labels": []}, []),
+        ({"labels": {}}, []),
+        ({"labels": ["c"]}, ["c"]),
+        ({"labels": {"c": "sea", "elsewhere": "x"}}, ["sea"]),
+        ({"labels": pd.Series({"c": "sea"})}, ["sea"]),
+        ({"labels": "title"}, ["Bee", "a", "c", "d"]),
+        ({"labels": "title", "label_count": 1}, ["Bee"]),
+        ({"label_count": 1, "size": {"d": 1}}, ["d"]),
+    ],
+)
+def test_labels_can_be_chosen(ax, options, shown):
+    G = nx.Graph(["ab", "bc", "bd"])
+    G.nodes["b"]["title"] = "Bee"
+    assert sorted(label_boxes(draw(G, **options, ax=ax))) == shown
+
+
+def test_all_labels_show_when_asked_for(ax):
+    boxes = label_boxes(draw(nx.les_miserables_graph(), labels=True, ax=ax))
+    assert len(boxes) == 77
+    assert not any(a.overlaps(b) for a, b in combinations(boxes.values(), 2))
+
+
+def test_each_group_has_its_own_colour_and_the_legend_is_outside(ax, tree):
+    G, pos = tree
+    groups = {node: f"group {at % 22}" for at, node in enumerate(G) if at}
+    drawn(draw(G, groups=groups, colors={"group 3": "black"}, labels=False, pos=pos, ax=ax))
+    assert legend(ax) == [*(f"group {at}" for at in range(22)), "other"]
+    colours = np.array([dots.get_facecolor()[0, :3] for dots in ax.collections[1:]])
+    assert to_hex(colours[3]) == "#000000"
+    assert pdist(colours).min() > 0.1
+    box = ax.get_legend().get_window_extent()
+    assert not box.overlaps(ax.bbox)
+    assert all(ax.figure.bbox.contains(*xy) for xy in box.corners())
+
+
+def test_a_long_legend_says_what_it_leaves_out(ax):
+    groups = {node: min(node, 44) for node in range(50)}
+    draw(nx.empty_graph(50), groups=groups, labels=False, ax=ax)
+    assert legend(ax)[-2:] == ["44", "and 5 smaller groups"]
+    assert len({to_hex(dots.get_facecolor()[0]) for dots in ax.collections[1:]}) == 45
+
+
+@pytest.mark.parametrize(
+    ("groups", "names"),
+    [
+        ("communities", ["1: 4", "2: 5", "other"]),
+        ([{0, 1, 2, 3, 4}, {5, 6, 7, 8, 9}], ["1", "2", "other"]),
+        (pd.Series(["other"] * 5 + ["_x"] * 5 + [None]), ["\u200b_x", "other", "no group"]),
+    ],
+)
+def test_kinds_of_groups(ax, groups, names):
+    G = nx.barbell_graph(5, 0)
+    G.add_node(10)
+    assert legend(draw(G, groups=groups, ax=ax)) == names
+    assert sorted(len(dots.get_offsets()) for dots in ax.collections[1:]) == [1, 5, 5]
+
+
+def test_measurements_get_a_colour_scale(ax):
+    draw(nx.path_graph(15), groups={node: node / 4 for node in range(14)}, ax=ax)
+    assert ax.collections[1].get_array().tolist() == [node / 4 for node in range(14)]
+    assert ax.collections[1].colorbar is not None
+    assert legend(ax) == ["other"]
+
+
+def test_area_follows_size_and_width_follows_weight(ax):
+    G = nx.MultiDiGraph()
+    G.add_weighted_edges_from([(0, 1, 5), (1, 0, 1), (1, 2, 2), (2, 3, 4), (2, 3, 4), (3, 3, 99)])
+    G.add_edge(0, 3, sign=-1)
+    pos = {node: (node, node % 2) for node in G}
+    links, dots, avoided = drawn(draw(G, size={0: 10, 1: 20, 2: 40}, pos=pos, ax=ax)).collections
+    order = np.argsort(links.get_linewidth())
+    assert [links.get_segments()[at][:, 0].min() for at in order] == [1, 0, 2]
+    areas = dots.get_sizes() - dots.get_sizes()[3]
+    np.testing.assert_allclose(areas / areas[0], [1, 2, 4, 0])
+    assert avoided.get_segments()[0].tolist() == [[0, 0], [3, 1]]
+    assert legend(ax) == ["less than by chance"]
+
+
+def test_text_stays_text(ax):
+    names = ["$5 or $^", r"a\$b", "<b>x</b>"]
+    draw(nx.path_graph([*names, "bell\a"]), groups=dict(zip(names, names, strict=True)), ax=ax)
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        ax.figure.savefig(file := io.BytesIO(), format="svg")
+    texts = [x.text for x in ElementTree.fromstring(file.getvalue()).iterfind(".//{*}text")]
+    assert sorted(texts) == sorted([*names, *names, "bell", "other"])
+
+
+def test_changes_by_the_user_last(ax):
+    drawn(draw(nx.path_graph(3), ax=ax))
+    ax.collections[1].set_sizes([5, 6, 7])
+    ax.texts[0].remove()
+    ax.texts[0].set_visible(False)
+    copy = pickle.loads(pickle.dumps(ax.figure)).axes[0]
+    assert len(label_boxes(copy)) == 1
+    assert copy.collections[1].get_sizes().tolist() == [5, 6, 7]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"groups": "clubs"}, "groups='clubs' gives no node a value.*'club'"),
+        ({"groups": ["a", "b"]}, "a dict or a list of sets"),
+        ({"groups": "club", "colors": {"officer": "red"}}, "'officer', which is no group"),
+        ({"labels": "name"}, "labels='name' gives no node a value"),
+        ({"labels": [99]}, "99 is in labels but not in G"),
+        ({"labels": 10}, "label_count=10"),
+        ({"label_count": -1}, "label_count=-1"),
+        ({"size": "club"}, "node 0 has the size 'Mr. Hi'"),
+        ({"size": {3: -1}}, "node 3 has the size -1"),
+        ({"pos": {0: (0, 0)}}, "nothing for node 1"),
+        ({"pos": {0: (0, np.nan)}}, "for node 0"),
+        ({"weight": "count"}, "no edge has the attribute 'count'"),
+    ],
+)
+def test_bad_options_are_named_and_nothing_is_drawn(ax, options, message):
+    with pytest.raises((ValueError, TypeError, nx.NodeNotFound), match=message):
+        draw(nx.karate_club_graph(), **options, ax=ax)
+    assert not ax.collections
