@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from .projection.job import project
+from .projection.matrices import project
 
 if TYPE_CHECKING:
     from .ensemble.matrix_p_values import ghype_log_pvalues

@@ -48,17 +48,18 @@ def test_the_size_of_a_huge_hub():
     ],
 )
 def test_a_result_that_cannot_fit_is_refused(call, monkeypatch):
-    monkeypatch.setattr(memory, "available_bytes", lambda: 1e8)
+    monkeypatch.setattr(memory, "available_bytes", lambda: 2e8)
     with pytest.raises(MemoryError, match=r"edges would need [\d.]+ GB, and 0.1 GB.*hubs"):
         call(nx.star_graph(20_000), range(1, 20_001))
 
 
 def test_a_result_that_just_fits_is_built(monkeypatch):
     data = brw.Biadjacency(np.kron(np.eye(10), np.ones((20, 30))))  # the cheap bound is 19,900
+    needed = 1900 * networkx_internals.BYTES_PER_EDGE + 200 * networkx_internals.BYTES_PER_NODE
     monkeypatch.setattr(memory, "TRIVIAL_BYTES", 0)
-    monkeypatch.setattr(memory, "available_bytes", lambda: 1900 * networkx_internals.BYTES_PER_EDGE)
+    monkeypatch.setattr(memory, "available_bytes", lambda: needed)
     assert brw.bpr_projected_graph(data).size() == 1900
-    monkeypatch.setattr(memory, "available_bytes", lambda: 1899 * networkx_internals.BYTES_PER_EDGE)
+    monkeypatch.setattr(memory, "available_bytes", lambda: needed - 1)
     with pytest.raises(MemoryError):
         brw.bpr_projected_graph(data)
     assert not brw.bpr_projected_graph(data, threshold=1).size()

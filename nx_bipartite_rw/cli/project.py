@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from ..projection.graphs.by_method import project
-from ..projection.job import Projection
+from ..projection.graphs.request import Request
 from ..support.types import Array
 from . import inputs, outputs, weights
 
@@ -19,11 +18,13 @@ def add_arguments(sub: ArgumentParser) -> None:
 
 def run(options: Namespace) -> tuple[outputs.Result, str]:
     data, note = inputs.read_two_mode(options)
-    settings = weights.settings(options)
-    settings |= {"self_loops": options.self_loops, "all_pairs": options.all_pairs}
+    loose = {"self_loops": options.self_loops, "all_pairs": options.all_pairs}
+    request = Request(
+        data, among=weights.among(options, data), **weights.settings(options), **loose
+    )
 
     def blocks() -> Iterator[dict[str, Array]]:
-        for edges in Projection(data.matrix, as_edges=True, **settings).edge_blocks():
+        for edges in request.job.edge_blocks():
             yield dict(zip(("source", "target", "weight"), edges, strict=True))
 
-    return outputs.Result(data.rows, blocks, lambda: project(data, **settings)), note
+    return outputs.Result(request.labels, blocks, request.graph), note

@@ -14,10 +14,10 @@ from ..support.arrays import offsets, row_of_entries, slices_by_cost
 from ..support.sparse import Rows, index_type
 from ..support.types import Array
 
-# The least that an edge was measured to take in a graph, its attribute dict included.
-BYTES_PER_EDGE = 150
+# The most that an edge with a weight was measured to take while its graph is built.
+BYTES_PER_EDGE = 280
 USUAL_BYTES_PER_EDGE = 190
-BYTES_PER_NODE = 300
+BYTES_PER_NODE = 450
 # Below this many edges a plain loop beats sorting them by both ends.
 FEW_EDGES = 1500
 # Neighbours handled at once: few enough to stay in the processor's cache.

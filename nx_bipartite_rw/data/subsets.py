@@ -17,6 +17,9 @@ def chosen_positions(
     if single or not isinstance(chosen, Iterable):
         raise TypeError(f"{name}={chosen!r} is one node, not a collection. Pass [{chosen!r}]")
     labels = as_list(chosen)
+    is_mask = labels and all(isinstance(label, bool | np.bool_) for label in labels)
+    if is_mask and not isinstance(next(iter(position), None), bool | np.bool_):
+        raise TypeError(f"{name} holds True and False. Pass the chosen nodes themselves")
     for label in labels:
         if label not in position:
             raise nx.NodeNotFound(f"{label!r} is in {name} but not in {side}. Leave it out")

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 BLOCK_PAIRS = 1 << 19
 PATHS_PER_PAIR = 8
 # Rows share sums only within a block, so such blocks hold this many times the pairs.
-SHARING_BLOCKS = 32
+SHARING_BLOCKS = 12
 SECONDS_PER_PATH = 4e-9
 
 

@@ -33,16 +33,18 @@ def gather(
     workers: int | None = None,
     progress: bool = False,
     remedy: str = WAYS_OUT,
+    beside: float = 0,
 ) -> Rows:
-    """All rows. ``bytes_per_entry`` is what the caller's final result will take."""
+    """All rows. The caller's result will take ``bytes_per_entry``, and ``beside`` in all."""
     bound = int(engine.row_bounds().sum())
     room = math.inf
-    if bound * bytes_per_entry > memory.TRIVIAL_BYTES:
-        room = memory.available_bytes() / bytes_per_entry
+    if bound * bytes_per_entry + beside > memory.TRIVIAL_BYTES:
+        room = max(memory.usable_bytes() - beside, 0) / bytes_per_entry
 
     def refusal(entries: float, qualifier: str) -> MemoryError:
         what = f"a projection with {qualifier} {entries:,.0f} edges"
-        return memory.shortage(entries * bytes_per_entry, room * bytes_per_entry, what, remedy)
+        needed, usable = (count * bytes_per_entry + beside for count in (entries, room))
+        return memory.shortage(needed, usable, what, remedy)
 
     if bound > room:
         at_least, estimate = _sampled_size(engine)

@@ -1,27 +1,35 @@
 """A projection as users ask for it: a method by name, and its options."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..support.checks import check_choice, check_number, check_whole
+from ..support.arrays import find_sorted
+from ..support.checks import check_number, check_whole
+from ..support.memory import require_room
 from ..support.parallel import thread_count
-from ..support.sparse import Edges, Rows, binary, clean_matrix
+from ..support.sparse import Edges, Rows
 from ..support.types import Array
 from .engine import Engine
-from .gathering import MATRIX_BYTES_PER_ENTRY, count_entries, gather
+from .gathering import MATRIX_BYTES_PER_ENTRY, WAYS_OUT, count_entries, gather
 from .methods import METHODS, method_named
+from .product import Product
 from .pruning import Pruning, lenient
 
 # Counting edges exactly is cheap up to this many two-step paths.
 CHEAP_PATHS = 5e8
+BYTES_TO_MERGE = 60
 
 
 class Projection:
-    """A checked job on a clean matrix. With ``as_edges``, an undirected pair appears once."""
+    """A checked job on a clean matrix. With ``as_edges``, an undirected pair appears once.
+
+    ``among`` and ``sources`` are sorted rows. The job then numbers only the rows that it needs, and
+    ``nodes`` gives their places in the matrix. ``keep(make, settings)`` may reuse a product.
+    """
 
     def __init__(
         self,
@@ -30,6 +38,8 @@ class Projection:
         *,
         as_edges: bool,
         lam: float | None = None,
+        among: Array | None = None,
+        sources: Array | None = None,
         threshold: float | None = None,
         top_k: int | None = None,
         min_shared: int = 1,
@@ -37,8 +47,9 @@ class Projection:
         all_pairs: bool = False,
         workers: int | None = None,
         progress: bool = False,
+        keep: Callable[[Callable[[], Product], Any], Product] | None = None,
     ) -> None:
-        parameters = {} if lam is None else {"lam": lam}
+        parameters: dict[str, Any] = {} if lam is None else {"lam": lam}
         self.method = method_named(method, parameters)
         min_shared = check_whole("min_shared", min_shared)
         if all_pairs and not self.method.all_pairs:
@@ -57,34 +68,53 @@ class Projection:
             top_k=0 if top_k is None else check_whole("top_k", top_k),
             min_shared=0 if all_pairs else min_shared,
             self_loops=bool(self_loops),
-            triangle=undirected and top_k is None,
+            triangle=undirected and top_k is None and sources is None,
         )
-        self.either_end_chooses = undirected and top_k is not None
-        self.workers, self.progress = thread_count(workers), progress
-        self.size = A.shape[0]
-        self.product, self.pruning = (
-            self.method.product(A, pruned=pruning.prunes, **parameters),
-            pruning,
-        )
+        self.either_end_chooses = undirected and not pruning.triangle
+        self.workers, self.progress, self.pruning = thread_count(workers), progress, pruning
+        self.sources, self.nodes = sources, among
+        make = partial(self.method.product, A, **parameters)
+        self.product = keep(make, (method, lam)) if keep else make(pruned=pruning.prunes)
+        if sources is not None and among is None:
+            self.nodes = np.arange(A.shape[0]) if all_pairs else self.product.reach(sources)
+        if self.nodes is not None:
+            self.product = self.product.between(
+                self.nodes if sources is None else sources, self.nodes
+            )
+        self.size = self.product.right.shape[1]
 
     @cached_property
     def engine(self) -> Engine:
         return Engine(self.product, self.pruning)
 
-    def rows(self, bytes_per_entry: float = MATRIX_BYTES_PER_ENTRY) -> Rows:
-        """The whole result. Undirected edges lie in the upper triangle."""
+    def rows(self, per_edge: float = MATRIX_BYTES_PER_ENTRY, per_node: float = 0) -> Rows:
+        """The whole result, if it fits at so many bytes each. An edge is in its source's row."""
+        per_entry = per_edge
+        if self.either_end_chooses:  # both ends may have chosen the same edge
+            per_entry = max(per_edge / 2, BYTES_TO_MERGE)
+        running: dict[str, Any] = {"workers": self.workers, "progress": self.progress}
+        rows = self._once(gather(self.engine, per_entry, beside=per_node * self.size, **running))
         if self.either_end_chooses:
-            bytes_per_entry /= 2  # both ends may have chosen the same edge
-        rows = gather(self.engine, bytes_per_entry, workers=self.workers, progress=self.progress)
+            what = f"a projection with {len(rows.data):,} edges"
+            require_room(len(rows.data) * per_edge + per_node * self.size, what, WAYS_OUT)
+        return rows
+
+    def _once(self, rows: Rows) -> Rows:
+        if self.product.own is not None:
+            rows = rows._replace(
+                indptr=rows.indptr[self.product.own.searchsorted(np.arange(self.size + 1))]
+            )
         if not self.either_end_chooses:
             return rows
         chosen = Edges.of(rows)
+        if self.sources is not None:
+            return rows.keep(_not_listed_earlier(chosen, self.size))
         once = chosen_once(chosen, weakest_choices(chosen, 0, self.size))
         return Rows.of(once.to_csr((self.size, self.size)))
 
     def edge_blocks(self) -> Iterator[Edges]:
         """The result in sorted pieces, which need not fit in memory together."""
-        if self.either_end_chooses:
+        if self.either_end_chooses or self.sources is not None:
             yield self.sorted_edges(self.rows())
         else:
             for first, block in self.engine.blocks(workers=self.workers, progress=self.progress):
@@ -111,8 +141,6 @@ class Projection:
 
 def over_all_pairs(method: str, options: dict[str, Any]) -> dict[str, Any]:
     """Options for recommending and evaluating, where a method scores every pair that it can."""
-    if options.get("self_loops"):
-        raise ValueError("a node is never a candidate for itself. Leave self_loops out")
     able = method_named(method).all_pairs and options.get("min_shared", 1) == 1
     return {"all_pairs": able, **options}
 
@@ -133,41 +161,8 @@ def chosen_once(chosen: Edges, weakest: Array) -> Edges:
     return Edges(np.minimum(u, v), np.maximum(u, v), weights).take((u <= v) | ~mutual)
 
 
-def project(
-    A: Any, method: str = "bpr", *, weight: str | None = "weight", **options: Any
-) -> csr_array:
-    """Project the rows of a matrix onto each other.
-
-    Cell (u, v) of the result is the weight of the edge u → v. Time grows with the two-step paths
-    Σ_j t_j², where t_j counts the entries of column j. Memory is the input and the result.
-
-    Parameters
-    ----------
-    A : sparse or dense matrix
-        Weights, none negative. It is never changed.
-    method : str
-        As in :func:`nx_bipartite_rw.project`, which has the formulas and sources.
-    weight : "weight" or None
-        None reads every entry as 1.
-    **options
-        ``threshold``, ``top_k``, ``min_shared``, ``self_loops``, ``all_pairs``, ``lam``,
-        ``workers`` and ``progress``, as there. ``top_k`` gives each row its own k entries, so
-        that result need not be symmetric.
-
-    Returns
-    -------
-    scipy.sparse.csr_array
-        Of floats. As in a SciPy product, columns are not sorted within rows, except with
-        ``top_k``. A Pearson weight of zero is a stored entry.
-
-    Examples
-    --------
-    >>> brw.matrix.project([[1, 1, 0], [1, 1, 1], [0, 0, 1]], "count").toarray()
-    array([[0., 2., 0.],
-           [2., 0., 1.],
-           [0., 1., 0.]])
-    """
-    check_choice("weight", weight, ["weight", None])
-    A = clean_matrix(A)
-    job = Projection(A if weight else binary(A), method, as_edges=False, **options)
-    return job.rows().to_csr(job.size)
+def _not_listed_earlier(edges: Edges, size: int) -> Array:
+    u, v = edges.sources.astype(np.int64), edges.targets.astype(np.int64)
+    listed = np.sort((u * size + v)[u < v])
+    first: Array = (u <= v) | (find_sorted(listed, v * size + u) == len(listed))
+    return first

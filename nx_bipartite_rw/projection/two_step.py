@@ -25,6 +25,7 @@ def weigh_paths(
     *,
     triangle: bool,
     bytes_per_entry: float,
+    bytes_per_node: float,
 ) -> Rows:
     """``formula`` at each pair u ≠ v that a ``first`` step and then a ``second`` step join.
 
@@ -47,7 +48,11 @@ def weigh_paths(
     left = first.to_csr(middles)
     right = transposed(binary(left)) if second is None else second.to_csr(targets).sorted_indices()
     product = Product(left, right, formula, own_degrees, degrees, (constant,))
-    return gather(Engine(product, Pruning(triangle=triangle)), bytes_per_entry)
+    return gather(
+        Engine(product, Pruning(triangle=triangle)),
+        bytes_per_entry,
+        beside=bytes_per_node * targets,
+    )
 
 
 def _dense(rows: Rows, columns: int) -> Array:

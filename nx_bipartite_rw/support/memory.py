@@ -22,9 +22,15 @@ def available_bytes(root: Path = ROOT) -> float:
     return math.inf  # Windows does not overcommit, so the allocation itself raises MemoryError
 
 
+def usable_bytes() -> float:
+    """What a result may take, so that threads and their blocks still find room beside it."""
+    available = available_bytes()
+    return max(available / 2, available - 4 * TRIVIAL_BYTES)
+
+
 def require_room(needed: float, what: str, remedy: str) -> None:
     """Raise ``MemoryError`` if ``needed`` bytes are not to be had."""
-    if needed > TRIVIAL_BYTES and needed > (available := available_bytes()):
+    if needed > TRIVIAL_BYTES and needed > (available := usable_bytes()):
         raise shortage(needed, available, what, remedy)
 
 

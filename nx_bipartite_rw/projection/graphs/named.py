@@ -6,14 +6,21 @@ Each spells out its signature, for the sake of help() and editors, and hands all
 import networkx as nx
 
 from ...data.biadjacency import Nodes, TwoMode
+from ...data.texts import DATA
+from ...support.docstrings import documented
+from ...support.texts import RUNNING
+from ..texts import PROJECTING
 from .by_method import project
 
 
+@documented(DATA, PROJECTING, RUNNING)
 def bpr_projected_graph(
     B: TwoMode,
     nodes: Nodes = None,
     *,
     weight: str | None = "weight",
+    among: Nodes = None,
+    sources: Nodes = None,
     threshold: float | None = None,
     top_k: int | None = None,
     min_shared: int = 1,
@@ -28,7 +35,29 @@ def bpr_projected_graph(
     π_u = s_u / W, so nothing is iterated and the result is symmetric.
 
     This is equation 6 of Yildirim and Coscia (2014). Time grows with the two-step paths.
-    :func:`project` describes the options.
+
+    Parameters
+    ----------
+    $two_mode
+    $weight
+    $subsets
+    $pruning
+    $self_loops
+    $workers
+    $progress
+
+    Returns
+    -------
+    $projected_graph
+
+    See Also
+    --------
+    project : Any method, by its name.
+    probs_projected_graph : The same walk, from each node's own side.
+
+    References
+    ----------
+    $yildirim_coscia
 
     Examples
     --------
@@ -39,11 +68,14 @@ def bpr_projected_graph(
     return project(method="bpr", **locals())
 
 
+@documented(DATA, PROJECTING, RUNNING)
 def probs_projected_graph(
     B: TwoMode,
     nodes: Nodes = None,
     *,
     weight: str | None = "weight",
+    among: Nodes = None,
+    sources: Nodes = None,
     threshold: float | None = None,
     top_k: int | None = None,
     min_shared: int = 1,
@@ -57,7 +89,29 @@ def probs_projected_graph(
     flow, so this is the paper's s(v, u). With self-loops, each node's out-weights sum to 1.
 
     This is equation 7 of Yildirim and Coscia (2014). Time grows with the two-step paths.
-    :func:`project` describes the options.
+
+    Parameters
+    ----------
+    $two_mode
+    $weight
+    $subsets
+    $pruning
+    $self_loops
+    $workers
+    $progress
+
+    Returns
+    -------
+    $projected_digraph
+
+    See Also
+    --------
+    project : Any method, by its name.
+    heats_projected_graph, hybrid_projected_graph
+
+    References
+    ----------
+    $yildirim_coscia
 
     Examples
     --------
@@ -68,11 +122,14 @@ def probs_projected_graph(
     return project(method="probs", **locals())
 
 
+@documented(DATA, PROJECTING, RUNNING)
 def heats_projected_graph(
     B: TwoMode,
     nodes: Nodes = None,
     *,
     weight: str | None = "weight",
+    among: Nodes = None,
+    sources: Nodes = None,
     threshold: float | None = None,
     top_k: int | None = None,
     min_shared: int = 1,
@@ -86,7 +143,29 @@ def heats_projected_graph(
     flow, so this is the paper's s(v, u). With self-loops, each node's in-weights sum to 1.
 
     This is equation 8 of Yildirim and Coscia (2014). Time grows with the two-step paths.
-    :func:`project` describes the options.
+
+    Parameters
+    ----------
+    $two_mode
+    $weight
+    $subsets
+    $pruning
+    $self_loops
+    $workers
+    $progress
+
+    Returns
+    -------
+    $projected_digraph
+
+    See Also
+    --------
+    project : Any method, by its name.
+    probs_projected_graph, hybrid_projected_graph
+
+    References
+    ----------
+    $yildirim_coscia
 
     Examples
     --------
@@ -97,12 +176,15 @@ def heats_projected_graph(
     return project(method="heats", **locals())
 
 
+@documented(DATA, PROJECTING, RUNNING)
 def hybrid_projected_graph(
     B: TwoMode,
     nodes: Nodes = None,
     *,
     weight: str | None = "weight",
     lam: float = 0.5,
+    among: Nodes = None,
+    sources: Nodes = None,
     threshold: float | None = None,
     top_k: int | None = None,
     min_shared: int = 1,
@@ -116,7 +198,30 @@ def hybrid_projected_graph(
     follow the flow, so this is the paper's s(v, u).
 
     This is equation 9 of Yildirim and Coscia (2014). Time grows with the two-step paths.
-    :func:`project` describes the options.
+
+    Parameters
+    ----------
+    $two_mode
+    $weight
+    $lam
+    $subsets
+    $pruning
+    $self_loops
+    $workers
+    $progress
+
+    Returns
+    -------
+    $projected_digraph
+
+    See Also
+    --------
+    project : Any method, by its name.
+    probs_projected_graph, heats_projected_graph
+
+    References
+    ----------
+    $yildirim_coscia
 
     Examples
     --------
@@ -127,10 +232,13 @@ def hybrid_projected_graph(
     return project(method="hybrid", **locals())
 
 
+@documented(DATA, PROJECTING, RUNNING)
 def jaccard_projected_graph(
     B: TwoMode,
     nodes: Nodes = None,
     *,
+    among: Nodes = None,
+    sources: Nodes = None,
     threshold: float | None = None,
     top_k: int | None = None,
     min_shared: int = 1,
@@ -144,7 +252,28 @@ def jaccard_projected_graph(
     make no difference. To read no weights at all, call :func:`project` with ``weight=None``.
 
     This is a baseline of Yildirim and Coscia (2014). Time grows with the two-step paths.
-    :func:`project` describes the options.
+
+    Parameters
+    ----------
+    $two_mode
+    $subsets
+    $pruning
+    $self_loops
+    $workers
+    $progress
+
+    Returns
+    -------
+    $projected_graph
+
+    See Also
+    --------
+    project : Any method, by its name.
+    overlap_weighted_projected_graph : NetworkX's form of it.
+
+    References
+    ----------
+    $yildirim_coscia
 
     Examples
     --------
@@ -155,11 +284,14 @@ def jaccard_projected_graph(
     return project(method="jaccard", **locals())
 
 
+@documented(DATA, PROJECTING, RUNNING)
 def cosine_projected_graph(
     B: TwoMode,
     nodes: Nodes = None,
     *,
     weight: str | None = "weight",
+    among: Nodes = None,
+    sources: Nodes = None,
     threshold: float | None = None,
     top_k: int | None = None,
     min_shared: int = 1,
@@ -172,7 +304,29 @@ def cosine_projected_graph(
     w(u, v) = B_u · B_v / (‖B_u‖ ‖B_v‖). Identical rows give exactly 1.
 
     This is a baseline of Yildirim and Coscia (2014). Time grows with the two-step paths.
-    :func:`project` describes the options.
+
+    Parameters
+    ----------
+    $two_mode
+    $weight
+    $subsets
+    $pruning
+    $self_loops
+    $workers
+    $progress
+
+    Returns
+    -------
+    $projected_graph
+
+    See Also
+    --------
+    project : Any method, by its name.
+    pearson_projected_graph : The cosine of centred rows.
+
+    References
+    ----------
+    $yildirim_coscia
 
     Examples
     --------
@@ -183,11 +337,14 @@ def cosine_projected_graph(
     return project(method="cosine", **locals())
 
 
+@documented(DATA, PROJECTING, RUNNING)
 def euclidean_projected_graph(
     B: TwoMode,
     nodes: Nodes = None,
     *,
     weight: str | None = "weight",
+    among: Nodes = None,
+    sources: Nodes = None,
     threshold: float | None = None,
     top_k: int | None = None,
     min_shared: int = 1,
@@ -200,10 +357,32 @@ def euclidean_projected_graph(
 
     w(u, v) = 1 / ‖B_u − B_v‖. Identical rows get 2 / δ, where δ is the smallest gap between two
     distinct weights in B, zero included: 2 for binary data, and always above every other pair.
-    ``all_pairs=True`` also scores nodes that share no neighbour, in time quadratic in the nodes.
 
     This is a baseline of Yildirim and Coscia (2014). Time grows with the two-step paths.
-    :func:`project` describes the options.
+
+    Parameters
+    ----------
+    $two_mode
+    $weight
+    $subsets
+    $pruning
+    $self_loops
+    $all_pairs
+    $workers
+    $progress
+
+    Returns
+    -------
+    $projected_graph
+
+    See Also
+    --------
+    project : Any method, by its name.
+    cosine_projected_graph
+
+    References
+    ----------
+    $yildirim_coscia
 
     Examples
     --------
@@ -214,11 +393,14 @@ def euclidean_projected_graph(
     return project(method="euclidean", **locals())
 
 
+@documented(DATA, PROJECTING, RUNNING)
 def pearson_projected_graph(
     B: TwoMode,
     nodes: Nodes = None,
     *,
     weight: str | None = "weight",
+    among: Nodes = None,
+    sources: Nodes = None,
     threshold: float | None = None,
     top_k: int | None = None,
     min_shared: int = 1,
@@ -230,11 +412,33 @@ def pearson_projected_graph(
     """Project by the correlation between rows of weights.
 
     w(u, v) = cov(B_u, B_v) / (σ_u σ_v) over all nodes of the other side, isolated ones too. It
-    can be zero or negative, and a constant row has no edges. ``all_pairs=True`` also scores
-    nodes that share no neighbour, in time quadratic in the nodes.
+    can be zero or negative, and a constant row has no edges.
 
     This is a baseline of Yildirim and Coscia (2014). Time grows with the two-step paths.
-    :func:`project` describes the options.
+
+    Parameters
+    ----------
+    $two_mode
+    $weight
+    $subsets
+    $pruning
+    $self_loops
+    $all_pairs
+    $workers
+    $progress
+
+    Returns
+    -------
+    $projected_graph
+
+    See Also
+    --------
+    project : Any method, by its name.
+    cosine_projected_graph
+
+    References
+    ----------
+    $yildirim_coscia
 
     Examples
     --------

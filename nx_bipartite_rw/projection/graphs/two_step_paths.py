@@ -19,15 +19,15 @@ from ...data.biadjacency import (
     graph_of_rows,
     required_nodes,
 )
-from ...support.memory import require_room
+from ...support.memory import TRIVIAL_BYTES, require_room
 from ...support.notices import warn
 from ...support.sparse import Rows
 from ...support.types import Array
 from .. import formulas
 from ..two_step import weigh_paths
 
-# The least that one of several parallel edges was measured to take.
-BYTES_PER_KEY = 90
+# The most that a multigraph was measured to take for each edge, and for each pair besides.
+BYTES_PER_KEY, BYTES_PER_PAIR = 130, 250
 
 
 @dataclass
@@ -65,6 +65,7 @@ class Paths:
             float(constant),
             triangle=not self.directed,
             bytes_per_entry=networkx_internals.BYTES_PER_EDGE,
+            bytes_per_node=networkx_internals.BYTES_PER_NODE,
         )
 
     def graph(self, pairs: Rows, data: list[dict[str, Any]]) -> nx.Graph:
@@ -84,7 +85,12 @@ class Paths:
         paths = np.maximum(self.middle_degrees - 1, 0)[self.first.indices].sum()
         edges = paths if self.directed else paths / 2
         what = f"a multigraph with at least {edges:,.0f} edges"
-        require_room(edges * BYTES_PER_KEY, what, "Drop the largest hubs, or count the paths")
+        remedy = "Drop the largest hubs, or count the paths"
+        require_room(edges * BYTES_PER_KEY, what, remedy)
+        if edges * (BYTES_PER_KEY + BYTES_PER_PAIR) > TRIVIAL_BYTES:
+            pairs = len(self.weigh(formulas.plain).data)
+            nodes = len(self.target_degrees) * networkx_internals.BYTES_PER_NODE
+            require_room(edges * BYTES_PER_KEY + pairs * BYTES_PER_PAIR + nodes, what, remedy)
         G = self.without_edges(nx.MultiDiGraph if self.directed else nx.MultiGraph)
         second = self.second or self.first.to_csr(len(self.middles)).tocsc()
         networkx_internals.fill_paths(G, self.middles, _lists(self.first), _lists(second))
