@@ -1,9 +1,15 @@
 """Data, clocks and tables that the benchmarks share."""
 
 import argparse
+import atexit
+import functools
 import gc
+import io
+import shutil
 import subprocess
 import sys
+import tarfile
+import tempfile
 import time
 from pathlib import Path
 
@@ -13,6 +19,8 @@ import pandas as pd
 from scipy import sparse
 
 import nx_bipartite_rw as brw
+
+FIRST_RELEASE = "7bd93e7"
 
 # The file, the side that is projected, and the other side.
 TWO_MODE = {
@@ -74,6 +82,14 @@ def skewed(rows, columns, edges, seed=0, exponent=0.5):
     return A
 
 
+def zipf(size, seed=0):
+    """A square binary matrix whose column of each rank holds half the rows over that rank."""
+    rng, sizes = np.random.default_rng(seed), size // (2 * np.arange(1, size + 1)) + 1
+    rows = np.concatenate([rng.choice(size, members, replace=False) for members in sizes])
+    columns = rng.permutation(size).repeat(sizes)
+    return sparse.csr_array((np.ones(len(rows)), (rows.astype(np.int32), columns.astype(np.int32))))
+
+
 def counted(nodes, links, repeats=3):
     """A symmetric matrix of counts without loops, from about this many skewed pairs."""
     A = skewed(nodes, nodes, links)
@@ -108,10 +124,23 @@ def seconds(function, repeats=5, patience=3.0, collect=True):
     return min(times)
 
 
-def in_fresh_process(code):
+@functools.cache
+def first_release():
+    """A folder that holds version 0.1.0, from this repository's history."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    command = ["git", "archive", FIRST_RELEASE, "nx_bipartite_rw"]
+    archive = subprocess.check_output(command, cwd=Path(__file__).parents[1])
+    tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+    return folder
+
+
+def in_fresh_process(code, release=False):
     """What the code prints, and the peak resident memory of its process in GB (Linux)."""
     peak = "\nprint(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     prelude = "import time, numpy as np, nx_bipartite_rw as brw\nfrom common import *\n"
+    if release:
+        prelude = f"import sys; sys.path.insert(0, {first_release()!r})\n{prelude}"
     command = [sys.executable, "-c", prelude + code + peak]
     done = subprocess.run(command, cwd=Path(__file__).parent, stdout=subprocess.PIPE, check=True)
     *printed, kilobytes = done.stdout.decode().split()

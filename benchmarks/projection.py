@@ -1,4 +1,4 @@
-"""Time projections beside NetworkX and igraph, on generated graphs or on a data folder."""
+"""Time projections beside NetworkX and SciPy, on generated graphs or on a data folder."""
 
 import gc
 import os
@@ -10,7 +10,6 @@ from functools import partial
 from itertools import islice
 
 import common
-import igraph
 import networkx as nx
 import numpy as np
 from common import geometric_mean, header, row, seconds, target
@@ -122,27 +121,25 @@ def small(folder):
 
 
 def counts(folder):
-    """Matrix out: times faster than igraph's bipartite_projection"""
-    settings = {"Numba": ("1", None), "Numba, 1 thread": ("1", 1), "SciPy": ("0", None)}
-    header("data", "igraph s", *settings)
+    """The full count matrix: times faster than SciPy's A @ A.T"""
+    settings = {"Numba": ("1", 2), "Numba, 1 thread": ("1", 1), "SciPy": ("0", 2)}
+    settings["SciPy, 1 thread"] = "0", 1
+    header("data", "nodes", "A @ A.T, s", *settings)
     gains = []
-    for name, A in matrices(folder).items():
-        cells, size = A.tocoo(), A.shape[0]
-        edges = np.column_stack([cells.row, cells.col + size]).tolist()
-        peer = igraph.Graph.Bipartite([0] * size + [1] * A.shape[1], edges)
-        theirs = seconds(partial(peer.bipartite_projection, which=0))
-        gains.append([])
-        for numba, workers in settings.values():
-            os.environ["NX_BIPARTITE_RW_NUMBA"] = numba
-            brw.matrix.project(A, "count")  # loads the kernel
-            gains[-1].append(
-                theirs / seconds(partial(brw.matrix.project, A, "count", workers=workers))
-            )
-        del os.environ["NX_BIPARTITE_RW_NUMBA"]
-        row(name, theirs, *gains[-1])
+    for name, whole in matrices(folder).items():
+        for A in whole, whole.T.tocsr():
+            theirs = seconds(lambda A=A: A @ A.T)
+            gains.append([])
+            for numba, workers in settings.values():
+                os.environ["NX_BIPARTITE_RW_NUMBA"] = numba
+                brw.matrix.project(A[:9], "count")  # loads the kernel
+                own = seconds(partial(brw.matrix.project, A, "count", workers=workers))
+                gains[-1].append(theirs / own)
+            del os.environ["NX_BIPARTITE_RW_NUMBA"]
+            row(name, A.shape[0], theirs, *gains[-1])
     print()
-    for setting, column in zip(settings, np.transpose(gains), strict=True):
-        target(setting, geometric_mean(column), at_least=3)
+    for (setting, (numba, _)), column in zip(settings.items(), np.transpose(gains), strict=True):
+        target(setting, geometric_mean(column), at_least=2 if numba == "1" else 0.9)
 
 
 def startup(folder):
