@@ -131,7 +131,8 @@ def first_release():
     atexit.register(shutil.rmtree, folder)
     command = ["git", "archive", FIRST_RELEASE, "nx_bipartite_rw"]
     archive = subprocess.check_output(command, cwd=Path(__file__).parents[1])
-    tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
     return folder
 
 

@@ -1,8 +1,10 @@
 """The five drop-ins against NetworkX itself."""
 
 import copy
+import functools
 import gc
 import inspect
+import math
 import pickle
 import random
 import warnings
@@ -35,6 +37,7 @@ class Subclass(nx.Graph):
     pass
 
 
+@functools.cache
 def random_case(seed):
     rng = random.Random(seed)
     size = 170 if seed % 20 == 0 else rng.randint(1, 12)
@@ -80,32 +83,33 @@ def assert_same(ours, theirs, nodes):
     assert dict(ours.nodes(data=True)) == dict(theirs.nodes(data=True))
     assert ours.graph == theirs.graph
     assert set(map(frozenset, ours.edges())) == set(map(frozenset, theirs.edges()))
-    for side in ("adj", "pred") if ours.is_directed() else ("adj",):
+    for side in ("_adj", "_pred") if ours.is_directed() else ("_adj",):
         for u, row in getattr(theirs, side).items():
             our_row = getattr(ours, side)[u]
-            assert set(our_row) == set(row)
+            assert our_row.keys() == row.keys()
             for v, data in row.items():
-                mine = our_row[v]
-                if isinstance(data.get("weight"), float):
-                    data = pytest.approx(data, rel=1e-14)
-                assert mine == data
-                assert type(mine.get("weight")) is type(row[v].get("weight"))
+                mine, weight = our_row[v], data.get("weight")
+                assert type(mine.get("weight")) is type(weight)
+                if mine != data:
+                    assert (mine.keys(), type(weight)) == ({"weight"}, float)
+                    assert math.isclose(mine["weight"], weight, rel_tol=1e-14)
 
 
-@pytest.mark.usefixtures("both_paths")
 @pytest.mark.parametrize(("name", "options"), CALLS)
-def test_random_graphs_give_what_networkx_gives(name, options):
+def test_random_graphs_give_what_networkx_gives(name, options, monkeypatch):
     for seed in range(160):
         B, nodes = random_case(seed)
         theirs = outcome(getattr(bipartite, name), B, nodes, backend="networkx", **options)
         route = getattr(brw, name), options
         if seed % 2:
             route = getattr(bipartite, name), {"backend": "nx_bipartite_rw", **options}
-        ours = outcome(route[0], B, nodes, **route[1])
-        if isinstance(theirs, type):
-            assert ours is theirs, seed
-        else:
-            assert_same(ours, theirs, nodes)
+        for numba in "01":
+            monkeypatch.setenv("NX_BIPARTITE_RW_NUMBA", numba)
+            ours = outcome(route[0], B, nodes, **route[1])
+            if isinstance(theirs, type):
+                assert ours is theirs, seed
+            else:
+                assert_same(ours, theirs, nodes)
 
 
 @pytest.mark.parametrize(("name", "options"), CALLS[:-1])
