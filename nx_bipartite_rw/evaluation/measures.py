@@ -28,16 +28,34 @@ class Tally(NamedTuple):
     def mean(self) -> float:
         return float(self.points.sum() / self.counts.sum())
 
-    @property
-    def standard_error(self) -> float:
-        """That of a ratio, with the columns as the sample. At least two must count."""
-        sample = np.count_nonzero(self.counts)
-        residuals = self.points - self.mean * self.counts
-        return float(np.sqrt(residuals @ residuals * sample / (sample - 1)) / self.counts.sum())
 
-    def plus(self, other: "Tally") -> "Tally":
-        """A column stays one observation however many splits it is in."""
-        return Tally(self.points + other.points, self.counts + other.counts)
+class Estimate:
+    """One measure over several splits. A column is one observation, however many it is in."""
+
+    def __init__(self, columns: int) -> None:
+        self.total = Tally(np.zeros(columns), np.zeros(columns))
+        self._means: list[float] = []
+
+    def add(self, split: Tally) -> None:
+        self.total = Tally(self.total.points + split.points, self.total.counts + split.counts)
+        self._means.append(split.mean)
+
+    def standard_error(self, hidden_per_kept: float) -> float:
+        """A jackknife over the columns, and Nadeau and Bengio's term for overlapping splits.
+
+        Two edges each help to predict the other. Over several splits both are hidden in turn,
+        which ties their columns together, and the jackknife alone would be up to a fifth too low.
+        """
+        points, counts = (values[self.total.counts > 0] for values in self.total)
+        if len(counts) < 2:
+            raise ValueError(
+                "the split hides edges of only one node of the other side, so no standard error "
+                "can be had. Hide more edges, or use evaluate_recommendations"
+            )
+        without_each = (points.sum() - points) / (counts.sum() - counts)
+        between_splits = np.var(self._means, ddof=1) if len(self._means) > 1 else 0
+        variance = (len(counts) - 1) * without_each.var() + hidden_per_kept * between_splits
+        return float(np.sqrt(variance))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import networkx as nx
-import numpy as np
 
 from ...data.biadjacency import Nodes, TwoMode, as_biadjacency
 from ...data.texts import DATA
@@ -17,7 +16,7 @@ from ...support.extras import require
 from ...support.parallel import ordered_map
 from ...support.seeds import Seed, generator, whole_seed
 from ...support.texts import RUNNING
-from ..measures import Standings, Tally
+from ..measures import Estimate, Standings
 from ..roc import area_under, roc_curve
 from ..scoring import OPTIONS, POPULARITY, Scoring
 from ..splits import Split, split_probe
@@ -83,10 +82,10 @@ def compare_projections(
     given ``observed``, the AUC of :func:`evaluate_projection`, which uses all of the data. The
     cost is theirs, for each method and each split.
 
-    A standard error takes the nodes of the other side as the sample. If node j adds x_j to a
-    measure and counts n_j times over all splits, the measure is θ = Σ x_j / Σ n_j, and with m such
-    nodes its error is √(Σ (x_j − θ n_j)² m / (m − 1)) / Σ n_j. So more repeats remove the luck of
-    the split, but cannot make a small data set look large.
+    A standard error says how much a measure would vary between data sets like this one. Its square
+    is the jackknife variance over the nodes of the other side, plus the variance between the
+    splits times probe / (1 − probe), for their overlap (Nadeau and Bengio 2003). So more repeats
+    remove the luck of the split, but cannot make a small data set look large.
 
     Parameters
     ----------
@@ -123,6 +122,9 @@ def compare_projections(
     ----------
     $yildirim_coscia
 
+    C. Nadeau and Y. Bengio (2003), Inference for the generalization error. Machine Learning 52(3):
+    239–281. https://doi.org/10.1023/A:1024068626366
+
     Examples
     --------
     >>> B = nx.davis_southern_women_graph()
@@ -153,7 +155,7 @@ def compare_projections(
             area["auc"] = area_under(
                 *roc_curve(data.matrix, scoring, links, observed.is_directed())
             )
-        return _measures((Standings.of(split, scoring) for split in splits()), k) | area
+        return _measures(splits(), scoring, k) | area
 
     rows = ordered_map(row, list(scorings.values()), workers=1, progress=progress)
     return Comparison(zip(scorings, rows, strict=True))
@@ -182,18 +184,16 @@ def _scorings(methods: Any, workers: int | None) -> dict[str, Scoring]:
     return scorings
 
 
-def _measures(splits: Iterable[Standings], k: int) -> dict[str, float]:
+def _measures(splits: Iterable[Split], scoring: Scoring, k: int) -> dict[str, float]:
     """Each measure over all splits, and then their standard errors."""
-    totals: dict[str, Tally] = {}
-    for found in splits:
+    estimates: dict[str, Estimate] = {}
+    for split in splits:
+        found = Standings.of(split, scoring)
         tallies = {"ranking_score": found.ranking_score()}
         tallies |= {f"hit_rate_{length}": found.hit_rate(length) for length in HIT_RATE_LENGTHS}
         tallies |= {f"recall_{k}": found.recall(k), f"ndcg_{k}": found.ndcg(k)}
-        totals = {name: x.plus(totals[name]) if totals else x for name, x in tallies.items()}
-    if np.count_nonzero(totals["ranking_score"].counts) < 2:
-        raise ValueError(
-            "the split hides edges of only one node of the other side, so no standard error can "
-            "be had. Hide more edges, or use evaluate_recommendations"
-        )
-    errors = {name + ERROR: tally.standard_error for name, tally in totals.items()}
-    return {name: tally.mean for name, tally in totals.items()} | errors
+        for name, tally in tallies.items():
+            estimates.setdefault(name, Estimate(len(tally.counts))).add(tally)
+    hidden_per_kept = split.hidden.nnz / max(split.training.nnz, 1)
+    errors = {name + ERROR: x.standard_error(hidden_per_kept) for name, x in estimates.items()}
+    return {name: estimate.total.mean for name, estimate in estimates.items()} | errors
