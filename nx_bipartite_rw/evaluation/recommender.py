@@ -1,18 +1,23 @@
 """Score, for each column, the rows that it does not have yet, a block of columns at a time."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
+from itertools import chain, islice, starmap
+from operator import add, matmul
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
+from ..projection.engine import SECONDS_PER_PATH
 from ..projection.pruning import SHORT_OF_ROUNDING, may_be_strongest, strongest
 from ..support.arrays import row_of_entries, slices_by_cost
+from ..support.compiling import worth_compiling
 from ..support.parallel import ordered_map
 from ..support.sparse import Edges, Rows, binary, transposed, with_data
 from ..support.types import Array
 from .popularity import Popularity
-from .routes import cheaper_route
+from .routes import COMPILED, SCIPY, Term, cheaper_route
 from .scoring import POPULARITY, Scoring
 
 Result = TypeVar("Result")
@@ -30,8 +35,8 @@ class Recommender:
         self._pruned = scoring.prunes
         self._complete = job.pruning.min_shared == 0 and not self._pruned  # zero is a score too
         self._aggregate = scoring.aggregate or ("sum" if job.method.walk else "mean")
-        if self._aggregate == "density":
-            self._incoming = self._incoming_weights(scoring.method)
+        by_density = self._aggregate == "density"
+        self._divisors = self._incoming_weights(scoring.method) if by_density else np.empty(0)
 
     def longest_lists(self, columns: Array) -> Array:
         """The most rows that each of these columns can be recommended."""
@@ -42,7 +47,7 @@ class Recommender:
 
     def best(self, columns: Array, k: int) -> Iterator[tuple[slice, Rows]]:
         """Parts of ``columns``, each with its k best new rows, best first."""
-        return self._blocks(columns, lambda part, scores: (part, _best(scores, k)))
+        return self._blocks(columns, k, lambda part, scores: (part, _best(scores, k)))
 
     def standings(self, hidden: csr_array) -> tuple[Array, Array]:
         """For each hidden cell, how many new rows beat it, and how many at least tie with it."""
@@ -51,35 +56,54 @@ class Recommender:
         def place(part: slice, scores: Rows) -> Array:
             return _standings(scores, hidden[columns[part]])
 
-        above, level = np.concatenate(list(self._blocks(columns, place)), axis=1)
+        above, level = np.concatenate(list(self._blocks(columns, self._size, place)), axis=1)
         new_rows = self._size - np.diff(self._owned.indptr)
         return above, np.minimum(level, new_rows.repeat(np.diff(hidden.indptr)))
 
-    def _blocks(self, columns: Array, use: Callable[[slice, Rows], Result]) -> Iterator[Result]:
+    def _blocks(
+        self, columns: Array, k: int, use: Callable[[slice, Rows], Result]
+    ) -> Iterator[Result]:
+        """``use(a part of columns, their scores)``, which include at least the k best of each."""
         job, owned = self._job, self._owned[columns]
-        route = cheaper_route(job, owned, pruned=self._pruned, complete=self._complete)
+        steps = float(job.engine.row_bounds()[owned.indices].sum())
+        compiled = worth_compiling(steps * SECONDS_PER_PATH)
+        route = cheaper_route(
+            job,
+            owned,
+            COMPILED if compiled else SCIPY,
+            pruned=self._pruned,
+            complete=self._complete,
+        )
 
         def score(part: slice) -> Result:
             block = owned[part]
-            scores = self._of_new_rows(route.sums(block), block)
+            scores = self._new_scores(route.terms(block), block, k, compiled)
             if self._aggregate == "mean":
                 degrees = np.maximum(np.diff(block.indptr), 1).astype(float)
                 scores.data[:] /= degrees.repeat(np.diff(scores.indptr))
-            elif self._aggregate == "density":
-                scores.data[:] /= self._incoming[scores.indices]
             return use(part, scores)
 
         parts = slices_by_cost(route.sizes + 1, route.block_scores)
         return ordered_map(score, parts, workers=job.workers, progress=job.progress)
 
-    def _of_new_rows(self, sums: Any, owned: csr_array) -> Rows:
-        if not isinstance(sums, np.ndarray):
+    def _new_scores(self, terms: Iterator[Term], owned: csr_array, k: int, compiled: bool) -> Rows:
+        first = list(islice(terms, 3))
+        if compiled and len(first) < 3 and all(map(_is_sparse_and_real, chain(*first))):
+            from .kernel import new_scores
+
+            return new_scores(first, owned, self._divisors, k)
+        sums = reduce(add, starmap(matmul, chain(first, terms)))
+        if issparse(sums):
             scores = Rows.of(sums + with_data(owned, np.full(owned.nnz, UNLISTED)))
-            return scores._replace(data=scores.data.real)
-        table = sums.real
-        table[np.diff(owned.indptr) == 0 if self._complete else sums == 0] = UNLISTED
-        table[row_of_entries(owned.indptr), owned.indices] = UNLISTED
-        return Rows.of_dense(table)
+            scores = scores._replace(data=scores.data.real)
+        else:
+            table = sums.real
+            table[np.diff(owned.indptr) == 0 if self._complete else sums == 0] = UNLISTED
+            table[row_of_entries(owned.indptr), owned.indices] = UNLISTED
+            scores = Rows.of_dense(table)
+        if len(self._divisors):
+            scores.data[:] /= self._divisors[scores.indices]
+        return scores
 
     def _incoming_weights(self, method: str) -> Array:
         """Σ_u w(u → v) for each v, or 1 where that is 0."""
@@ -96,6 +120,10 @@ class Recommender:
 
 def recommender(A: csr_array, scoring: Scoring) -> Recommender | Popularity:
     return Popularity(A) if scoring.method == POPULARITY else Recommender(A, scoring)
+
+
+def _is_sparse_and_real(matrix: Any) -> bool:
+    return bool(issparse(matrix) and matrix.dtype == float)
 
 
 def _equals(scores: Array) -> tuple[Array, Array]:

@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.evaluation import popularity, routes
+from nx_bipartite_rw.evaluation import popularity, recommender, routes
 from nx_bipartite_rw.projection import engine
 
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(routes, "CACHED_SCORES", 400)
+    for name in "SCIPY", "COMPILED":
+        monkeypatch.setattr(recommender, name, getattr(routes, name)._replace(block_scores=400))
     monkeypatch.setattr(routes, "MOST_SCORES", 400)
     monkeypatch.setattr(popularity, "BLOCK_ENTRIES", 30)
     monkeypatch.setattr(engine, "BLOCK_PAIRS", 200)

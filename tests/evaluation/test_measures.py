@@ -64,6 +64,7 @@ def test_hidden_edges_get_their_mean_rank(options, kind, density, dense_scores):
     assert found.ranking_score == pytest.approx(mean(positions))
 
 
+@pytest.mark.usefixtures("both_paths")
 @pytest.mark.parametrize("method", ["count", "probs", "popularity"])
 @pytest.mark.parametrize("seed", range(4))
 def test_each_measure_is_its_mean_over_every_order_of_the_ties(method, seed, dense_scores):

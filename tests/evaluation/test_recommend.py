@@ -35,7 +35,7 @@ def test_recommendations_are_the_best_new_members(method, options, kind, dense_s
     assert_are_the_best(found, dense_scores(A, method, **options), 4)
 
 
-@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.usefixtures("small_blocks", "both_paths")
 @pytest.mark.parametrize("route", ROUTES)
 @pytest.mark.parametrize("kind", MATRICES)
 @pytest.mark.parametrize(
@@ -52,8 +52,11 @@ def test_recommendations_are_the_best_new_members(method, options, kind, dense_s
 )
 def test_every_route_gives_the_same_lists(route, kind, options, take_route, dense_scores):
     take_route(route)
-    found = brw.recommend(brw.Biadjacency(MATRICES[kind]), k=50, **options)
-    assert_are_the_best(found, dense_scores(MATRICES[kind], **options), 50)
+    scores = dense_scores(MATRICES[kind], **options)
+    for k in 2, 50:
+        assert_are_the_best(
+            brw.recommend(brw.Biadjacency(MATRICES[kind]), k=k, **options), scores, k
+        )
 
 
 @pytest.mark.usefixtures("both_paths")
@@ -112,9 +115,9 @@ def test_density_is_the_share_of_a_products_proximity_that_a_country_holds():
     assert found["north"] == pytest.approx({"c": 1})
 
 
-def chosen_route(A, columns=slice(None)):
+def chosen_route(A):
     job = Scoring("bpr").job(A, as_edges=False)
-    return routes.cheaper_route(job, A.T.tocsr()[columns], pruned=False, complete=False)
+    return routes.cheaper_route(job, A.T.tocsr(), routes.SCIPY, pruned=False, complete=False)
 
 
 def test_the_degrees_choose_the_route():
