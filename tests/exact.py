@@ -1,7 +1,10 @@
 """Slow, plain references for the distributions, by routes that the package does not take."""
 
+import itertools
+
 import mpmath
 import numpy as np
+from scipy.special import gammaln
 
 
 def hypergeometric_logs(count, marked, others, draws):
@@ -85,3 +88,41 @@ def error(found, expected):
     differ = found != expected
     scale = np.where(expected[differ] < -708, -expected[differ], 1)
     return np.max(np.abs(found[differ] - expected[differ]) / scale, initial=0)
+
+
+def overlap_in_columns_of_two(k_u, k_v, others):
+    """The log law of two rows' overlap over all matrices whose columns each hold two rows.
+
+    Such a matrix is a loop-free pairing of stubs. Merge the other rows one by one, keeping count
+    of the ways to leave each number of stubs open; u and v must then take all the open ones.
+    """
+    ways = np.zeros(1)
+    for k in others:
+        before, joined = np.arange(len(ways))[:, None], np.arange(k + 1)
+        with np.errstate(invalid="ignore"):
+            terms = ways[:, None] + gammaln(before + 1) - gammaln(before - joined + 1)
+        terms -= gammaln(joined + 1) + gammaln(k - joined + 1)
+        possible, ways = joined <= before, np.full(len(ways) + k, -np.inf)
+        np.logaddexp.at(ways, (before + k - 2 * joined)[possible], terms[possible])
+    s = np.arange(min(k_u, k_v) + 1)
+    stubs = k_u + k_v - 2 * s
+    law = np.append(ways, np.full(k_u + k_v, -np.inf))[stubs] + gammaln(stubs + 1)
+    law -= gammaln(s + 1) + gammaln(k_u - s + 1) + gammaln(k_v - s + 1)
+    return law - np.logaddexp.reduce(law)
+
+
+def overlap_by_columns(degrees, sums):
+    """The log law of the overlap of rows 0 and 1 over all matrices with these margins.
+
+    Columns are added one at a time to a dense table of every row's degree so far and the overlap.
+    """
+    ways = np.zeros((*np.add(degrees, 1), min(degrees[:2]) + 1))
+    ways[(0,) * ways.ndim] = 1
+    for t in sums:
+        before, ways = ways / ways.max(), np.zeros_like(ways)
+        for rows in itertools.combinations(range(len(degrees)), t):
+            grows = [row in rows for row in range(len(degrees))] + [rows[:2] == (0, 1)]
+            source = tuple(slice(-1 if step else None) for step in grows)
+            ways[tuple(slice(int(step), None) for step in grows)] += before[source]
+    with np.errstate(divide="ignore"):
+        return np.log(ways[tuple(degrees)] / ways[tuple(degrees)].sum())

@@ -2,7 +2,7 @@
 
 Degrees can force cells: full and empty rows and columns, and any nested core. There x and y would
 be infinite. So the rows, by falling degree, are cut into layers wherever the Gale–Ryser inequality
-is tight. A layer's rows all hold some columns, all lack others, and are free in the rest.
+is tight. A layer's rows all hold some columns, all lack others, and are free in the rest (B1).
 """
 
 from collections.abc import Iterator
@@ -13,7 +13,9 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from ..support.arrays import offsets
+from ..support.iteration import capped
 from ..support.types import Array
+from .class_laws import degree_classes
 
 
 class Layer(NamedTuple):
@@ -30,10 +32,8 @@ class Layer(NamedTuple):
 
 class ConfigurationModel:
     def __init__(self, A: csr_array) -> None:
-        negated, self.classes, sizes = np.unique(
-            -np.diff(A.indptr), return_inverse=True, return_counts=True
-        )
-        self.degrees = -negated.astype(np.int64)
+        self.degrees, self.classes, sizes = degree_classes(A)
+        self.columns = A.shape[1]
         sums, repeats = np.unique(np.bincount(A.indices, minlength=A.shape[1]), return_counts=True)
         above = offsets(sizes)
         tight = offsets(self.degrees * sizes) == np.minimum(above[:, None], sums) @ repeats
@@ -56,32 +56,39 @@ class ConfigurationModel:
                 )
             )
 
-    def free_layers(self, v: Array) -> Iterator[tuple[Layer, Array]]:
-        """Each layer with free columns, and the positions of the classes v that lie in it."""
+    def free_layers(self, v: Array) -> Iterator[tuple[int, Array]]:
+        """The number of each layer with free columns, and the positions of the v that lie in it."""
         layer_of = self.layer_of[v]
-        for number, layer in enumerate(self.layers):
-            if len(layer.sums) and len(at := np.flatnonzero(layer_of == number)):
-                yield layer, at
+        for number in np.unique(layer_of).tolist():
+            if len(self.layers[number].sums):
+                yield number, np.flatnonzero(layer_of == number)
 
 
 def _fit(sizes: Array, degrees: Array, sums: Array, repeats: Array) -> tuple[Array, Array]:
-    """Newton's method on the convex likelihood, with the columns eliminated."""
+    """Newton's method on the convex likelihood."""
     if not len(sums):
         return np.zeros(len(sizes)), np.zeros(0)
     log_x, log_y = np.log(degrees / (sizes @ degrees)), np.log(sums.astype(float))
-    while True:
+    for _ in capped(10_000, "the configuration model"):
         logits = log_x[:, None] + log_y
         p = expit(logits)
-        row_gap, column_gap = sizes * (degrees - p @ repeats), repeats * (sums - sizes @ p)
-        curvature = sizes[:, None] * p * expit(-logits) * repeats
-        by_row, by_column = curvature.sum(axis=1), curvature.sum(axis=0)
-        # The last term pins down the factor that x and y could trade.
-        system = np.diag(by_row) - curvature / by_column @ curvature.T
-        system += np.outer(by_row, by_row) / by_row.sum()
-        x_step = np.linalg.solve(system, row_gap - curvature @ (column_gap / by_column))
-        y_step = (column_gap - x_step @ curvature) / by_column
+        gaps = sizes * (degrees - p @ repeats), repeats * (sums - sizes @ p)
+        x_step, y_step = newton_steps(sizes[:, None] * p * expit(-logits) * repeats, *gaps)
         size = np.abs(x_step[:, None] + y_step).max()
         if size < 1e-7:
-            return log_x + x_step, log_y + y_step
+            break
         damping = np.log1p(size) / size  # sure to go downhill
         log_x, log_y = log_x + damping * x_step, log_y + damping * y_step
+    return log_x + x_step, log_y + y_step
+
+
+def newton_steps(curvature: Array, row_gap: Array, column_gap: Array) -> tuple[Array, Array]:
+    """The changes of log x and log y that close both gaps, with the longer side eliminated."""
+    if len(row_gap) > len(column_gap):
+        return newton_steps(curvature.T, column_gap, row_gap)[::-1]
+    by_row, by_column = curvature.sum(axis=1), curvature.sum(axis=0)
+    # The last term pins down the factor that x and y could trade.
+    system = np.diag(by_row) - curvature / by_column @ curvature.T
+    system += np.outer(by_row, by_row) / by_row.sum()
+    x_step = np.linalg.solve(system, row_gap - curvature @ (column_gap / by_column))
+    return x_step, (column_gap - x_step @ curvature) / by_column

@@ -18,13 +18,10 @@ from ..support.types import Array
 class Weighting:
     """A projection's method and pruning, to be applied to chosen pairs only."""
 
-    def __init__(self, A: csr_array, method: str, **options: Any) -> None:
-        for option in "self_loops", "all_pairs":
-            if options.get(option):
-                raise ValueError(f"the test decides which pairs a backbone has. Leave {option} out")
-        self.job = Projection(A, method, as_edges=False, **options)
-        self.is_count = method == "count"
-        self.directed = self.job.method.directed
+    def __init__(self, A: csr_array, method: str, among: Array | None, **options: Any) -> None:
+        self.job = job = Projection(A, method, as_edges=False, among=among, **options)
+        self._engines: dict[bool, Engine] = {}
+        self.is_count, self.directed = method == "count", job.method.directed
 
     def apply(self, links: Edges) -> tuple[Edges, Array]:
         """From sorted pairs u < v with their shared counts: edges, and the link behind each."""
@@ -40,8 +37,11 @@ class Weighting:
             )
         if not self.is_count:
             apart = job.method.all_pairs and not edges.weights.all()
-            engine = Engine(job.product, Pruning(min_shared=0 if apart else 1))
-            edges = edges._replace(weights=weights_at(engine, *edges[:2], job.workers))
+            if apart not in self._engines:
+                self._engines[apart] = Engine(job.product, Pruning(min_shared=0 if apart else 1))
+            edges = edges._replace(
+                weights=weights_at(self._engines[apart], *edges[:2], job.workers)
+            )
         kept = edges.weights >= pruning.threshold
         edges, origin = edges.take(kept), origin[kept]
         if pruning.top_k:

@@ -33,5 +33,5 @@ def level(options: Namespace) -> tuple[float, str | None]:
 def significant(scores: LinkSignificance, options: Namespace) -> Result:
     chosen = level(options)
     return Result(
-        scores.labels, lambda: [scores.to_arrays(*chosen)], lambda: scores.filter(*chosen)
+        scores.labels, lambda: scores.iter_arrays(*chosen), lambda: scores.filter(*chosen)
     )

@@ -52,6 +52,13 @@ class ScoredLinks(NamedTuple):
         yield self.edges.take(cases), np.arange(len(cases))
 
 
+def joined_links(blocks: Iterable[tuple[Edges, Array]]) -> tuple[Edges, Array]:
+    """The blocks of ``Scores.links`` as one."""
+    parts = zip(*((*links, case) for links, case in blocks), strict=True)
+    sources, targets, weights, case = map(np.concatenate, parts)
+    return Edges(sources, targets, weights), case
+
+
 def with_absent(
     space: PairSpace, edges: Edges, pairs: Iterable[tuple[Array, Array]] | None
 ) -> Edges:

@@ -11,7 +11,7 @@ from helpers import davis, graph_of, random_matrix, reference, weights
 from scipy import sparse, stats
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.backbone import fdsm
+from nx_bipartite_rw.backbone import curveball, fdsm
 from nx_bipartite_rw.backbone.conditional import Conditional
 from nx_bipartite_rw.backbone.null_models import NULLS
 from nx_bipartite_rw.backbone.sdsm import StochasticDegrees
@@ -126,7 +126,7 @@ def test_fdsm_against_every_matrix_with_the_same_degrees(alternative):
 
 def test_shuffles_keep_both_degree_sequences():
     A = sparse.csr_array(random_matrix(0, (15, 8), kind="binary"))
-    stream = fdsm.shuffles(A, 1, np.random.default_rng(0))
+    stream = curveball.shuffles(A, 1, np.random.default_rng(0))
     for _ in range(5):
         other = next(stream).to_csr(A.shape)
         assert (other.max(), (other != A).nnz > 0) == (1, True)
@@ -181,7 +181,8 @@ def test_tails_are_monotone_and_complementary_on_awkward_matrices(model):
         law, counts = model(sparse.csr_array(A)), np.arange(A.shape[1] + 2.0)
         u, v = np.triu_indices(len(A), 1)
         ends = np.sort([law.classes[u], law.classes[v]], axis=0)
-        split = law.split(np.tile(counts, len(u)), *ends.repeat(len(counts), axis=1))
+        laws = law.between(*ends)
+        split = laws.split(np.tile(counts, len(u)), np.arange(len(u)).repeat(len(counts)))
         below, above = np.exp(split).reshape(2, len(u), -1)
         np.testing.assert_allclose(below + above, 1)
         assert (np.diff(above) <= 1e-15).all(), seed
@@ -190,7 +191,7 @@ def test_tails_are_monotone_and_complementary_on_awkward_matrices(model):
         observed = (A @ A.T)[u, v].astype(int)
         assert above[np.arange(len(u)), observed].all()
         assert below[np.arange(len(u)), observed + 1].all()
-        np.testing.assert_allclose(law.mean(*ends), above[:, 1:].sum(axis=1), atol=0.25)
+        np.testing.assert_allclose(laws.mean, above[:, 1:].sum(axis=1), atol=0.25)
 
 
 def test_conditional_converges_when_few_rows_are_nearly_nested():
@@ -202,19 +203,18 @@ def test_conditional_converges_when_few_rows_are_nearly_nested():
 def test_a_nested_matrix_with_one_flaw_does_not_overflow():
     A = np.tri(150).repeat(10, axis=1)
     A[0, -1], A[-1, 0] = 1, 0
-    assert np.isfinite(table(A, alternative="two-sided")["log_p_value"]).all()
+    assert np.isfinite(table(A, alternative="two-sided", correction=None)["log_p_value"]).all()
     with pytest.raises(ValueError, match="nearly nested"):
         table(A, "sdsm")
 
 
 def test_conditional_far_below_the_double_range():
-    """With equal degrees on each side the overlap is hypergeometric."""
+    """Columns of two are far from hypergeometric, which would give −2020 for the full overlap."""
     A = np.kron(np.eye(4), np.ones((2, 900)))
-    law = Conditional(sparse.csr_array(A))
-    counts, both = np.arange(902.0), np.zeros(902, int)
-    above = law.split(counts, both, both).above
-    assert (np.diff(above[above < -1e-300]) < 0).all()
-    assert -np.inf < above[900] < -2000
+    expected = exact.log_tails(exact.overlap_in_columns_of_two(900, 900, [900] * 6))[1]
+    laws = Conditional(sparse.csr_array(A)).between(*np.zeros((2, 1), int))
+    above = laws.split(np.arange(901.0), np.zeros(901, int)).above
+    np.testing.assert_allclose(above, expected, rtol=0, atol=np.log(1.3))
     assert table(A)["log_p_value"][0] == pytest.approx(above[900])
 
 
@@ -232,7 +232,7 @@ def test_the_defaults_keep_the_signal_and_not_the_noise():
     assert inside >= 0.95 * 2450
     assert inside == H.size()
     A = sparse.csr_array(planted().astype(float))
-    noise = table(next(fdsm.shuffles(A, 1, np.random.default_rng(0))).to_csr(A.shape))
+    noise = table(next(curveball.shuffles(A, 1, np.random.default_rng(0))).to_csr(A.shape))
     assert (noise["p_value"] < 0.01).sum() < stats.binom.isf(1e-4, 4950, 0.01)
     assert (noise["p_adjusted"] <= 0.01).sum() < 5
 

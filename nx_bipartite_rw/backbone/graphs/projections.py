@@ -1,20 +1,30 @@
 """The links of a projection that are more than chance."""
 
-from dataclasses import replace
 from typing import Any
 
 import networkx as nx
 
-from ...data.biadjacency import Biadjacency, Nodes, TwoMode, as_biadjacency, graph_of_rows
-from ...significance.corrections import check_level
+from ...data.adjacency import positions
+from ...data.biadjacency import Nodes, TwoMode, as_biadjacency, graph_of_rows
+from ...data.subsets import chosen_positions
+from ...data.texts import DATA
+from ...projection.graphs.request import USUAL
+from ...projection.texts import PROJECTING
 from ...significance.graphs.link_significance import LinkSignificance
-from ...support.seeds import Seed
-from ...support.sparse import Edges
+from ...significance.texts import TESTING
+from ...support.checks import check_choice, check_whole
+from ...support.docstrings import documented
+from ...support.seeds import Seed, whole_seed
+from ...support.sparse import Edges, binary
+from ...support.texts import RUNNING
 from ...support.types import Array
-from ..null_models import Question, score_projection
+from ..null_models import NULLS
+from ..question import Question
+from ..texts import BACKBONE
 from ..weighting import Weighting
 
 
+@documented(BACKBONE, DATA, PROJECTING, TESTING, RUNNING)
 def projection_backbone(
     B: TwoMode,
     nodes: Nodes = None,
@@ -22,137 +32,209 @@ def projection_backbone(
     alpha: float = 0.01,
     null: str = "conditional",
     method: str = "count",
-    correction: str | None = "fdr_bh",
+    correction: str | None = "fdr",
     alternative: str = "greater",
+    among: Nodes = None,
     trials: int | None = None,
     seed: Seed = None,
-    **options: Any,
+    weight: str | None = "weight",
+    lam: float | None = None,
+    threshold: float | None = None,
+    top_k: int | None = None,
+    min_shared: int = 1,
+    workers: int | None = None,
+    progress: bool = False,
 ) -> nx.Graph:
     """Project a bipartite graph, keeping only pairs that share more neighbours than by chance.
 
-    A pair's p-value is P(X ≥ shared neighbours) under a null model of the binary graph. Time
-    grows with the two-step paths, as for :func:`project`; for ``fdsm``, in every trial.
+    A pair's p-value is P(X ≥ shared neighbours) under a null model of the binary graph, and every
+    pair of nodes counts as a test. Time grows with the two-step paths, as for :func:`project`; for
+    ``fdsm``, in every trial. Memory is the input, the kept links and a fixed budget, except that
+    ``fdsm`` and ``ghype`` hold the whole projection.
 
     Parameters
     ----------
-    B, nodes
-        As in :func:`project`.
-    alpha : float
-        Links whose corrected p-value is at most this stay.
-    null : str
-        What chance keeps fixed. ``"conditional"``: both sides' degrees, by this package's own
-        saddlepoint approximation to ``"fdsm"``, which samples them exactly. ``"sdsm"``: both
-        sides' degrees, on average. ``"fixedrow"``, ``"fixedcol"``: one side's degrees.
-        ``"fixedfill"``: the number of edges. ``"ghype"``: the projection's strengths.
-    method : str
-        How to weigh the surviving edges: any method of :func:`project`. It has no say in the
-        test. A pair to which it gives no weight gets 0.
-    correction : {"fdr_bh", "fdr_by", "holm", "bonferroni", None}
-        Every pair of ``nodes`` counts as a test. Uncorrected, a sparse projection is mostly chance.
-    alternative : {"greater", "less", "two-sided"}
-        Two-sided gives a signed backbone. Its edges with ``sign`` −1 share *fewer* neighbours
-        than by chance, perhaps none: select by ``sign`` before running community or path
-        algorithms.
-    trials : int, optional
-        Shuffles for ``fdsm``. By default, enough for ``alpha`` and ``correction``. Too few to
-        reach them is an error, raised before sampling.
-    seed : int or numpy.random.Generator, optional
-        For ``fdsm``.
-    **options
-        ``weight``, ``lam``, ``workers`` and ``progress`` as in :func:`project`, and also
-        ``threshold``, ``top_k`` and ``min_shared``, which prune the significant links further.
+    $two_mode
+    $alpha
+    $null
+    $method
+    $correction
+    $alternative
+    $among
+    $trials
+    $seed
+    $weight
+    $lam
+    $pruning
+    $workers
+    $progress
 
     Returns
     -------
     networkx.Graph or networkx.DiGraph
-        Directed if ``method`` is. Edges carry ``weight``, ``p_value``, ``log_p_value`` and the
-        ``expected`` number of shared neighbours, with ``p_adjusted`` under a correction.
+        Directed if ``method`` is. Edges carry ``weight``, the number of ``shared`` neighbours and
+        the ``expected`` one, ``p_value`` and ``log_p_value``, with ``p_adjusted`` under a
+        correction.
+
+    See Also
+    --------
+    projection_significance : Score once, for several levels or a table.
+    nx_bipartite_rw.distributed.backbone : The same links, on a cluster.
 
     References
     ----------
-    Z. P. Neal, R. Domagalski and B. Sagan (2021), Comparing alternatives to the fixed degree
-    sequence model for extracting the backbone of bipartite projections.
+    $neal
+
+    $doehler
 
     Examples
     --------
     >>> cliques = nx.disjoint_union_all([nx.complete_bipartite_graph(2, 6)] * 4)
     >>> people = [node for node, side in cliques.nodes(data="bipartite") if side == 0]
-    >>> list(brw.projection_backbone(cliques, people).edges(data="weight"))
+    >>> list(brw.projection_backbone(cliques, people).edges(data="shared"))
     [(0, 1, 6), (8, 9, 6), (16, 17, 6), (24, 25, 6)]
     """
-    question = Question(alternative, alpha, correction, True, trials, seed)
-    return score_backbone(B, nodes, null, method, question, **options).filter()
+    return Backbone(**locals(), only_this_level=True).scores().filter()
 
 
+@documented(BACKBONE, DATA, PROJECTING, TESTING, RUNNING)
 def projection_significance(
     B: TwoMode,
     nodes: Nodes = None,
     *,
+    alpha: float = 0.01,
     null: str = "conditional",
     method: str = "count",
+    correction: str | None = "fdr",
     alternative: str = "greater",
+    among: Nodes = None,
     trials: int | None = None,
     seed: Seed = None,
-    alpha: float = 0.01,
-    correction: str | None = "fdr_bh",
-    **options: Any,
+    weight: str | None = "weight",
+    lam: float | None = None,
+    threshold: float | None = None,
+    top_k: int | None = None,
+    min_shared: int = 1,
+    workers: int | None = None,
+    progress: bool = False,
 ) -> LinkSignificance:
     """Score pairs as :func:`projection_backbone` does, to filter many times or to make a table.
 
     ``alpha`` and ``correction`` become the defaults of the result's ``filter``, and tell ``fdsm``
     how many trials to run. Under the default alternative the pairs that share a neighbour are
-    scored, at the cost of :func:`projection_backbone`. Under the others, all pairs are.
+    scored, and under the others all pairs. But for ``fdsm`` and ``ghype``, the result holds one
+    p-value for each two degrees and shared count that occur, and no links.
+
+    Parameters
+    ----------
+    $two_mode
+    $alpha
+    $null
+    $method
+    $correction
+    $alternative
+    $among
+    $trials
+    $seed
+    $weight
+    $lam
+    $pruning
+    $workers
+    $progress
+
+    Returns
+    -------
+    LinkSignificance
+
+    See Also
+    --------
+    projection_backbone : One level, for which fewer p-values are needed.
+
+    References
+    ----------
+    $neal
 
     Examples
     --------
     >>> B = nx.Graph(["ax", "ay", "bx", "by"])
     >>> B.add_nodes_from("zvw")
     >>> table = brw.projection_significance(B, "ab", null="fixedrow").to_pandas()
-    >>> table[["source", "target", "weight", "p_value"]]
-      source target  weight  p_value
-    0      a      b       2      0.1
+    >>> table[["source", "target", "shared", "expected", "p_value"]]
+      source target  shared  expected  p_value
+    0      a      b       2       0.8      0.1
     """
-    question = Question(alternative, alpha, correction, False, trials, seed)
-    return score_backbone(B, nodes, null, method, question, **options)
+    return Backbone(**locals(), only_this_level=False).scores()
 
 
-def score_backbone(
-    B: TwoMode,
-    nodes: Nodes,
-    null: str,
-    method: str,
-    question: Question,
-    weight: str | None = "weight",
-    **options: Any,
-) -> LinkSignificance:
-    check_level(question.alpha, question.correction)
-    data = as_biadjacency(B, nodes, weight)
-    weighting = Weighting(data.matrix, method, **options)
-    job = weighting.job
-    links = score_projection(
-        data.matrix, null, replace(question, workers=job.workers, progress=job.progress)
-    )
-    settings: dict[str, Any] = {
-        "function": "projection_backbone",
-        "null": null,
-        "method": method,
-        "alternative": question.alternative,
-    }
-    if links.trials:
-        settings["trials"] = links.trials
-    subject = _Projected(data, weighting)
-    return LinkSignificance(links, subject, settings, question.alpha, question.correction)
+class Backbone:
+    """A checked request for a backbone. It is also the subject whose links are tested."""
 
+    def __init__(
+        self,
+        B: TwoMode,
+        nodes: Nodes,
+        *,
+        alpha: float,
+        null: str,
+        method: str,
+        correction: str | None,
+        alternative: str,
+        only_this_level: bool,
+        among: Nodes = None,
+        trials: int | None = None,
+        seed: Seed = None,
+        weight: str | None = "weight",
+        workers: int | None = None,
+        progress: bool = False,
+        **weighing: Any,
+    ) -> None:
+        check_choice("null", null, NULLS)
+        if trials is not None:
+            if null != "fdsm":
+                raise ValueError(
+                    f"null={null!r} does not sample. Leave trials out, or use null='fdsm'"
+                )
+            trials = check_whole("trials", trials)
+        self._data = data = as_biadjacency(B, nodes, weight)
+        rows = None if among is None else chosen_positions("among", among, positions(data.rows))
+        self.labels = data.rows if rows is None else [data.rows[at] for at in rows.tolist()]
+        self.matrix, self.null, seed = binary(data.matrix), null, whole_seed(seed)
+        self.question = Question(
+            alternative, alpha, correction, only_this_level, rows, trials, seed, workers, progress
+        )
+        self.weighting = Weighting(data.matrix, method, rows, workers=workers, **weighing)
+        self._settings = {
+            "function": "projection_backbone",
+            "null": null,
+            "method": method,
+            "alternative": alternative,
+            "among": None if rows is None else len(rows),
+            "seed": seed if null == "fdsm" else None,
+            "weight": weight or "none",
+            **{name: value for name, value in weighing.items() if value != USUAL.get(name)},
+        }
 
-class _Projected:
-    def __init__(self, data: Biadjacency, weighting: Weighting) -> None:
-        self.labels, self._data, self._weighting = data.rows, data, weighting
+    def scores(self) -> LinkSignificance:
+        # With fewer than two rows there is no pair, and nothing to fit.
+        links = NULLS[self.null if self.matrix.shape[0] > 1 else "fixedrow"](
+            self.matrix, self.question
+        )
+        return LinkSignificance(
+            links,
+            self,
+            self._settings | {"trials": links.trials or None},
+            self.question.alpha,
+            self.question.correction,
+            count_as="shared",
+            blockwise=not (self.weighting.directed or self.weighting.job.pruning.top_k),
+        )
 
     def arrange(self, links: Edges) -> tuple[Edges, Array]:
-        return self._weighting.apply(links)
+        return self.weighting.apply(links)
 
     def without_edges(self) -> nx.Graph:
-        return graph_of_rows(self._data, nx.DiGraph if self._weighting.directed else nx.Graph)
+        kind = nx.DiGraph if self.weighting.directed else nx.Graph
+        return graph_of_rows(self._data, kind, self.question.among)
 
     def edge_data(self, links: Edges, weights: Array) -> list[dict[str, Any]]:
         return [{"weight": weight} for weight in weights.tolist()]

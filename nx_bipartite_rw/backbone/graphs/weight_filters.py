@@ -1,15 +1,24 @@
-"""The disparity filter, for weights that are not counts."""
+"""Filters for weights that need not be counts."""
 
 import networkx as nx
+import numpy as np
 
 from ...data.adjacency import check_graph
-from ...data.count_graph import as_counts
+from ...data.count_graph import Counts, as_counts
+from ...data.texts import DATA
 from ...significance.corrections import check_level
 from ...significance.graphs.link_significance import LinkSignificance
+from ...significance.scored_links import ScoredLinks
+from ...significance.tails import Verdict
+from ...significance.texts import TESTING
+from ...support.checks import check_choice
+from ...support.docstrings import documented
 from ...support.notices import warn
-from ..disparity import score_disparity
+from ..real_weights import WEIGHT_FILTERS, Ends
+from ..texts import BACKBONE
 
 
+@documented(BACKBONE, DATA, TESTING)
 def disparity_filter(
     G: nx.Graph,
     alpha: float = 0.01,
@@ -21,24 +30,30 @@ def disparity_filter(
 
     At a node with degree k and strength s, an edge of weight w has p = (1 − w / s)^(k − 1). The
     smaller p of its two ends counts. In a directed graph, an edge competes with its source's
-    out-edges and with its target's in-edges. Time and memory are linear in the edges.
+    out-edges and with its target's in-edges. The tests are the edges, which this null takes as
+    given. Time and memory are linear in the edges.
 
     Parameters
     ----------
-    G : NetworkX graph
-        With any weights that are not negative. Parallel edges add up, and loops are left out.
-    alpha, weight, correction
-        As in :func:`ghype_filter`, but the tests are the edges, which this null takes as given.
+    $weighted_graph
+    $alpha
+    $weight
+    $correction
 
     Returns
     -------
     networkx.Graph or networkx.DiGraph
         As from :func:`ghype_filter`. ``expected`` is s / k at the end that decided.
 
+    See Also
+    --------
+    noise_corrected_filter : Weighs an edge against both of its ends at once.
+    lans_filter : Assumes no law for a node's weights.
+
     References
     ----------
     M. Á. Serrano, M. Boguñá and A. Vespignani (2009), Extracting the multiscale backbone of
-    complex weighted networks.
+    complex weighted networks. PNAS 106(16): 6483–6488. https://doi.org/10.1073/pnas.0808904106
 
     Examples
     --------
@@ -46,14 +61,126 @@ def disparity_filter(
     >>> round(brw.disparity_filter(G, alpha=0.2)["h"]["a"]["p_value"], 12)
     0.1
     """
+    return _filter(G, weight, "disparity", alpha, correction)
+
+
+@documented(BACKBONE, DATA, TESTING)
+def noise_corrected_filter(
+    G: nx.Graph,
+    alpha: float = 0.01,
+    *,
+    weight: str | None = "weight",
+    correction: str | None = None,
+    test: str = "binomial",
+) -> nx.Graph:
+    """Keep the edges that are heavier than the strengths of their two ends explain.
+
+    Each of the W units of weight falls on the pair u, v independently, so that s_u s_v / W are
+    expected there, or half as many if the graph is undirected and has one mode. Weights may be
+    real, but their unit matters: one unit counts as one independent event. Every pair of nodes is
+    a test. Time and memory are linear in the edges.
+
+    Parameters
+    ----------
+    $weighted_graph
+    $alpha
+    $weight
+    $correction
+    test : {"binomial", "lift"}, default "binomial"
+        The authors give two. The first is the null's own tail, P(X ≥ weight). The second is the
+        normal tail of their score over its standard deviation, so that their δ = 2.32 is
+        ``alpha=0.01``. Use it to repeat a published backbone: at small weights it keeps many
+        times more noise than ``alpha``.
+
+    Returns
+    -------
+    networkx.Graph or networkx.DiGraph
+        As from :func:`ghype_filter`.
+
+    See Also
+    --------
+    ghype_filter : For counts. Unlike this null, it allows for the absence of loops.
+    disparity_filter : Does not depend on the unit of the weights.
+
+    References
+    ----------
+    M. Coscia and F. M. H. Neffke (2017), Network backboning with noisy data. IEEE International
+    Conference on Data Engineering: 425–436. https://doi.org/10.1109/ICDE.2017.100
+
+    Examples
+    --------
+    >>> G = nx.complete_graph(8)
+    >>> nx.set_edge_attributes(G, {(0, 1): 9.5, (2, 3): 2.5}, "weight")
+    >>> list(brw.noise_corrected_filter(G, alpha=0.005).edges(data="weight"))
+    [(0, 1, 9.5)]
+    """
+    return _filter(G, weight, "noise_corrected", alpha, correction, test=test)
+
+
+@documented(BACKBONE, DATA)
+def lans_filter(G: nx.Graph, alpha: float = 0.01, *, weight: str | None = "weight") -> nx.Graph:
+    """Keep the edges that are among the heaviest of either end: locally adaptive sparsification.
+
+    At a node, an edge's p is the share of that node's edges that are heavier. It is a rank, and no
+    test of chance: each node's heaviest edges have p = 0 and always stay, also when all tie. In a
+    directed graph, an edge competes with its source's out-edges and with its target's in-edges.
+    Time is that of sorting the edges.
+
+    Parameters
+    ----------
+    $weighted_graph
+    alpha : float, default 0.01
+        An edge stays if its p is below this at either end.
+    $weight
+
+    Returns
+    -------
+    networkx.Graph or networkx.DiGraph
+        All nodes and the edges that stay, with their own attributes, the smaller ``p_value`` and,
+        as ``expected``, the mean weight at the end that decided.
+
+    See Also
+    --------
+    disparity_filter : A test, against uniform shares of a node's strength.
+
+    References
+    ----------
+    N. J. Foti, J. M. Hughes and D. N. Rockmore (2011), Nonparametric sparsification of complex
+    multiscale networks. PLoS ONE 6(2): e16431. https://doi.org/10.1371/journal.pone.0016431
+
+    Examples
+    --------
+    >>> G = nx.Graph()
+    >>> G.add_weighted_edges_from([("a", "b", 3), ("b", "c", 2), ("a", "c", 1)])
+    >>> list(brw.lans_filter(G).edges)
+    [('a', 'b'), ('b', 'c')]
+    """
+    return _filter(G, weight, "lans", alpha, None)
+
+
+def _filter(
+    G: nx.Graph, weight: str | None, null: str, alpha: float, correction: str | None, **options: str
+) -> nx.Graph:
     check_level(alpha, correction)
     check_graph("G", G)
     counts = as_counts(G, weight, None, loops=False)
-    sources, targets, weights = counts.edges
-    if loops := int(((sources == targets) & (weights > 0)).sum()):
+    return weight_significance(counts, null, **options).filter(alpha, correction)
+
+
+def weight_significance(counts: Counts, null: str, **options: str) -> LinkSignificance:
+    """Score the edges by one of ``WEIGHT_FILTERS``."""
+    check_choice("null", null, WEIGHT_FILTERS)
+    chosen, weights = WEIGHT_FILTERS[null], counts.edges.weights
+    u, v = counts.row_nodes[counts.edges.sources], counts.column_nodes[counts.edges.targets]
+    if loops := int(((u == v) & (weights > 0)).sum()):
         warn(f"{loops} self-loop(s) are left out of the strengths and the result")
-    counts = counts.keep((sources != targets) & (weights > 0))
-    links = score_disparity(counts.edges, len(counts.labels), counts.directed)
-    return LinkSignificance(links, counts, {"function": "disparity_filter"}).filter(
-        alpha, correction
+    kept, apart = (u != v) & (weights > 0), counts.directed or counts.two_mode
+    nodes = np.append(u[kept], v[kept].astype(np.int64) + apart * len(counts.labels))
+    log_p, expected = chosen.judge(Ends(nodes, np.tile(weights[kept], 2), apart), **options)
+    counts = counts.keep(kept)
+    pairs = counts.space.size - len(counts.labels) * (counts.space.loops and not counts.two_mode)
+    links = ScoredLinks(
+        counts.edges, expected, Verdict(log_p), pairs if chosen.all_pairs else len(log_p)
     )
+    settings = {"function": f"{null}_filter", **options}
+    return LinkSignificance(links, counts, settings, ranks=chosen.ranks)

@@ -15,7 +15,7 @@ from ...support.notices import warn
 from ...support.sparse import Edges
 from ...support.types import Array
 from ..corrections import ROUNDING, check_level, procedure, significant
-from ..scored_links import Scores
+from ..scored_links import Scores, joined_links
 
 # Peaks, measured by benchmarks/backbone.py --only memory.
 BYTES_PER_GRAPH_EDGE, BYTES_PER_TABLE_ROW = 620, 130
@@ -238,7 +238,7 @@ class LinkSignificance:
         correction = self._correction if correction is ... else correction
         cases, adjusted = self._significant(alpha, correction)
         if not len(cases):
-            warn(why_nothing(self._links, alpha, correction))
+            warn(_why_nothing(self._links, alpha, correction))
         results = self._results(cases, adjusted, correction)
         return _Selection(int(self._repeats()[cases].sum()), results, self._links.links(cases))
 
@@ -251,7 +251,8 @@ class LinkSignificance:
     def _columns(self, results: dict[str, Array], links: Edges, case: Array) -> dict[str, Array]:
         edges, origin = self._subject.arrange(links)
         counts = {self._count_as: links.weights[origin]} if self._count_as else {}
-        return edge_columns(edges, counts, results, case[origin])
+        case = case[origin]
+        return edge_columns(edges) | counts | {name: x[case] for name, x in results.items()}
 
     def _fill(
         self, G: nx.Graph, chosen: _Selection, correction: str | None, **level: Any
@@ -287,14 +288,11 @@ def case_results(scores: Scores, cases: Array, adjusted: Array | None) -> dict[s
     return results if sign is None else results | {"sign": sign.astype(np.int64)}
 
 
-def edge_columns(
-    edges: Edges, counts: dict[str, Array], results: dict[str, Array], case: Array
-) -> dict[str, Array]:
-    own = dict(zip(("source", "target", "weight"), edges, strict=True))
-    return own | counts | {name: values[case] for name, values in results.items()}
+def edge_columns(edges: Edges) -> dict[str, Array]:
+    return dict(zip(("source", "target", "weight"), edges, strict=True))
 
 
-def why_nothing(scores: Scores, alpha: float, correction: str | None) -> str:
+def _why_nothing(scores: Scores, alpha: float, correction: str | None) -> str:
     if not len(scores.expected):
         return "no link is significant: there is none to test, so the smallest p-value is 1"
     corrected = f" after {correction} for {scores.tests:,} tests" if correction else ""
@@ -306,6 +304,4 @@ def why_nothing(scores: Scores, alpha: float, correction: str | None) -> str:
 
 def _joined(chosen: _Selection) -> tuple[Edges, Array]:
     require_room(chosen.size * BYTES_PER_TABLE_ROW, f"keeping {chosen.size:,} links", FEWER_LINKS)
-    parts = zip(*((*links, case) for links, case in chosen.blocks), strict=True)
-    sources, targets, weights, case = map(np.concatenate, parts)
-    return Edges(sources, targets, weights), case
+    return joined_links(chosen.blocks)

@@ -1,0 +1,88 @@
+"""The two passes over a projection's shared counts, with Numba or with SciPy alike."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..projection.engine import SECONDS_PER_PATH
+from ..support.arrays import slices_by_cost
+from ..support.compiling import worth_compiling
+from ..support.sparse import Edges, Rows, index_type, with_data
+from ..support.types import Array
+
+SCIPY_PAIRS = 1 << 20
+
+
+class Overlaps:
+    """How many columns each row shares with each later one. ``classes`` has one for each row."""
+
+    def __init__(self, A: csr_array, classes: Array) -> None:
+        self.size, self.classes = A.shape[0], classes.astype(np.uint32)
+        index = index_type(A.nnz, self.size)
+        by_column = with_data(A, np.arange(A.nnz, dtype=index)).T.tocsr()
+        # For each cell, where the later members of its column lie.
+        starts, stops = np.empty(A.nnz, index), by_column.indptr[1:].astype(index)[A.indices]
+        starts[by_column.data] = np.arange(1, A.nnz + 1, dtype=index)
+        self.paths: Array = with_data(A, (stops - starts).astype(float)) @ np.ones(A.shape[1])
+        self.candidates = np.minimum(self.paths, np.arange(self.size)[::-1]).astype(np.int64)
+        self._seconds = float(self.paths.sum()) * SECONDS_PER_PATH
+        ones = np.ones(A.nnz, np.int32)
+        self._left, self._right = with_data(A, ones), with_data(by_column, ones)
+        self._spans = starts, stops
+
+    def tally(self, rows: slice, bases: Array, widths: Array, table: Array) -> None:
+        """Add 1 for each pair at ``bases[u's class] + v's class × widths[u's class] + count``."""
+        if worth_compiling(self._seconds):
+            from .overlap_kernels import tally_rows
+
+            layout = bases.astype(np.uint64), widths.astype(np.uint64)
+            tally_rows(rows.start, rows.stop, *self._arguments(), *layout, table)
+            return
+        for u, v, count in self._with_scipy(rows):
+            own = self.classes[u]
+            np.add.at(
+                table, bases[own] + self.classes[v] * widths[own] + count, table.dtype.type(1)
+            )
+
+    def select(self, rows: slice, upper: Array, lower: Array) -> Edges:
+        """The sorted pairs whose count is at least ``upper`` or at most ``lower``, by classes."""
+        if worth_compiling(self._seconds):
+            from .overlap_kernels import select_rows
+
+            indptr = np.zeros(rows.stop - rows.start + 1, np.int64)
+            targets, counts = np.empty((2, self.candidates[rows].sum()), np.int32)
+            found = indptr, targets, counts
+            select_rows(rows.start, rows.stop, *self._arguments(), upper, lower, found)
+            block = Rows(indptr, targets[: indptr[-1]], counts[: indptr[-1]]).to_csr(self.size)
+        else:
+            parts = []
+            for pairs in self._with_scipy(rows):
+                cell = self.classes[pairs.sources], self.classes[pairs.targets]
+                parts.append(pairs.take((pairs[2] >= upper[cell]) | (pairs[2] <= lower[cell])))
+            u, v, counts = map(np.concatenate, zip(*parts, strict=True))
+            block = Edges(u - rows.start, v, counts).to_csr((rows.stop - rows.start, self.size))
+        block.sort_indices()
+        return Edges(*(x.astype(np.int64) for x in Edges.of(block, rows.start)))
+
+    def _arguments(self) -> tuple[Any, ...]:
+        index = index_type(self._left.nnz, self.size)
+        arrays = self._left.indptr, *self._spans, self._right.indices
+        # Unsigned indices spare Numba a test for negative ones. Dask's arrays can be read-only.
+        cells = tuple(np.require(x, index, ["C", "W"]).view(f"u{index().itemsize}") for x in arrays)
+        scratch = np.zeros(self.size, np.uint32), np.empty(self.size + 1, np.uint32)
+        return (
+            cells,
+            np.require(self.paths, None, "W"),
+            np.require(self.classes, None, "W"),
+            scratch,
+        )
+
+    def _with_scipy(self, rows: slice) -> Iterator[Edges]:
+        reach = with_data(self._left[rows], np.diff(self._right.indptr)[self._left[rows].indices])
+        costs = np.minimum(reach @ np.ones(reach.shape[1]), self.size) + 1
+        for part in slices_by_cost(costs, max(SCIPY_PAIRS, self.size)):
+            first = rows.start + part.start
+            pairs = Edges.of(self._left[first : rows.start + part.stop] @ self._right, first)
+            yield pairs.take(np.flatnonzero(pairs.sources < pairs.targets))
