@@ -1,4 +1,5 @@
 # The one list of exports. Editors and type checkers read it, and so does __init__.py.
+from . import covariates as covariates
 from . import distributed as distributed
 from . import matrix as matrix
 from . import plot as plot
@@ -7,15 +8,17 @@ from .backbone.graphs.projections import projection_backbone as projection_backb
 from .backbone.graphs.projections import projection_significance as projection_significance
 from .backbone.graphs.weight_filters import disparity_filter as disparity_filter
 from .data.biadjacency import Biadjacency as Biadjacency
-from .ensemble.graphs.fitted_models import BlockModel as BlockModel
-from .ensemble.graphs.fitted_models import LikelihoodRatio as LikelihoodRatio
-from .ensemble.graphs.fitted_models import Regression as Regression
-from .ensemble.graphs.fitted_models import fit_block_model as fit_block_model
-from .ensemble.graphs.fitted_models import fit_regression as fit_regression
-from .ensemble.graphs.fitted_models import likelihood_ratio_test as likelihood_ratio_test
+from .ensemble.graphs.block_model import BlockModel as BlockModel
+from .ensemble.graphs.block_model import fit_block_model as fit_block_model
+from .ensemble.graphs.filters import ghype_filter as ghype_filter
+from .ensemble.graphs.filters import ghype_significance as ghype_significance
 from .ensemble.graphs.ghype import GHypE as GHypE
-from .ensemble.graphs.ghype import ghype_filter as ghype_filter
-from .ensemble.graphs.ghype import ghype_significance as ghype_significance
+from .ensemble.graphs.model_tests import GoodnessOfFit as GoodnessOfFit
+from .ensemble.graphs.model_tests import LikelihoodRatio as LikelihoodRatio
+from .ensemble.graphs.model_tests import goodness_of_fit as goodness_of_fit
+from .ensemble.graphs.model_tests import likelihood_ratio_test as likelihood_ratio_test
+from .ensemble.graphs.regression import Regression as Regression
+from .ensemble.graphs.regression import fit_regression as fit_regression
 from .evaluation.graphs.comparison import Comparison as Comparison
 from .evaluation.graphs.comparison import compare_projections as compare_projections
 from .evaluation.graphs.observed_links import ProjectionScore as ProjectionScore

@@ -19,8 +19,6 @@ from . import networkx_internals, provenance
 from .adjacency import check_graph, flat_attributes, plain, positions, read_edges
 from .biadjacency import Biadjacency, Nodes, as_biadjacency
 
-TEST_RESULTS = "p_value", "log_p_value", "p_adjusted", "expected", "sign"
-
 
 @dataclass
 class Counts:
@@ -72,6 +70,18 @@ class Counts:
         kind = nx.DiGraph if self.directed else nx.Graph
         return networkx_internals.new_graph(kind, self.graph_attributes, self.labels, attributes)
 
+    def mark_sides(self, G: nx.Graph) -> None:
+        """Give a two-mode graph of these nodes ``bipartite`` marks, unless it has them right."""
+        if not self.two_mode:
+            return
+        known = networkx_internals.node_attributes(G)
+        sides = [[known[self.labels[at]] for at in x] for x in (self.row_nodes, self.column_nodes)]
+        marks = [{own.get("bipartite") for own in side} for side in sides]
+        if None in marks[0] | marks[1] or marks[0] == marks[1] or max(map(len, marks)) > 1:
+            for mark, side in enumerate(sides):
+                for own in side:
+                    own["bipartite"] = mark
+
     def edge_data(self, links: Edges, weights: Array) -> list[dict[str, Any]]:
         """Each link's own attributes, or else just its weight."""
         if self.edge_attributes is None:
@@ -80,10 +90,38 @@ class Counts:
         data = list(map(dict, np.append(self.edge_attributes, np.array([{self.weight: 0}]))[at]))
         kinds = set(map(type, chain.from_iterable(map(dict.values, data))))
         # What an earlier filter wrote would be read as this one's.
-        stale = TEST_RESULTS if f"{provenance.PREFIX}tests" in self.graph_attributes else ()
+        stale = _written_by_filter(self.graph_attributes)
         if stale or any(issubclass(kind, np.generic) for kind in kinds):
             data = [{k: plain(v) for k, v in own.items() if k not in stale} for own in data]
         return data
+
+
+def _written_by_filter(graph_attributes: Mapping[str, Any]) -> list[str]:
+    """The edge attributes that the latest filter wrote. Any others are the user's."""
+    tests = [step for step in provenance.steps(graph_attributes) if "tests" in step]
+    if not tests:
+        return []
+    written = ["p_value", "log_p_value", "expected"]
+    written += ["p_adjusted"] * (tests[-1].get("correction") != "none")
+    return written + ["sign"] * (tests[-1].get("alternative") == "two-sided")
+
+
+def marked_side(G: nx.Graph) -> list[Hashable] | None:
+    """If two ``bipartite`` marks split every edge, the nodes marked 0, or else like the first."""
+    marks = {u: own.get("bipartite") for u, own in networkx_internals.node_attributes(G).items()}
+    if not any(mark is not None for mark in marks.values()):
+        return None
+    ends = {(marks[u], marks[v]) for u, v in G.edges()}
+    kinds = set(chain.from_iterable(ends))
+    if len(kinds) != 2 or None in kinds or any(one == other for one, other in ends):
+        return None
+    if G.is_directed() and len(ends) > 1:
+        raise nx.NetworkXAlgorithmError(
+            "the nodes' bipartite marks make G two-mode, but its edges run both ways. Pass the "
+            "edges of one direction, or drop the marks and give pairs within a side propensity 0"
+        )
+    first = 0 if 0 in kinds else next(mark for mark in marks.values() if mark in kinds)
+    return [u for u, mark in marks.items() if mark == first]
 
 
 def as_counts(G: nx.Graph | Biadjacency, weight: str | None, nodes: Nodes, loops: bool) -> Counts:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import issparse
 
+from ..support.arrays import find_sorted
+from ..support.memory import require_room
 from ..support.pairs import PairSpace
 from ..support.sparse import Edges
 from ..support.types import Array
@@ -16,22 +18,56 @@ Describe = Callable[[int, int], str]
 
 # Propensities further apart than this would overflow in the tails.
 WIDEST_RATIO = 1e100
+BYTES_PER_LISTED_PAIR = 60
 
 
 class PairValues(NamedTuple):
-    """Values at the sorted ``keys`` and ``default`` elsewhere. With ``groups``, of block pairs."""
+    """Values at the sorted ``keys``, and ``default`` elsewhere."""
 
     keys: Array
     values: Array
     default: float = 1.0
-    groups: Grouping | None = None
+
+    def at(self, space: PairSpace, u: Array, v: Array) -> Array:
+        at = find_sorted(self.keys, space.keys(u, v))
+        values: Array = np.append(self.values, self.default)[at]
+        return values
+
+    def table(self, space: PairSpace) -> Array:
+        table, (u, v) = np.full(space.shape, float(self.default)), space.ends(self.keys)
+        table[u, v] = self.values
+        if not space.ordered:
+            table[v, u] = self.values
+        return table
+
+    def relabelled(self, space: PairSpace, rows: Array, columns: Array) -> "PairValues":
+        """Each node u takes what ``rows[u]`` or ``columns[u]`` had."""
+        u, v = space.ends(self.keys)
+        keys = space.keys(rows.argsort()[u], columns.argsort()[v])
+        order = keys.argsort()
+        return PairValues(keys[order], self.values[order], self.default)
+
+    def log(self) -> "PairValues":
+        """The logarithm where there is one, and 0 for a value of 0."""
+        logs = np.log(np.where(self.values > 0, self.values, 1))
+        return PairValues(self.keys, logs, float(np.log(self.default)))
 
 
-EQUAL = PairValues(np.empty(0, np.int64), np.empty(0))
+# A term of log Ω, which a coefficient multiplies.
+Term = PairValues | Grouping
 
 
 def describe_cell(u: int, v: int) -> str:
     return f"cell ({u}, {v})"
+
+
+def require_pairs(space: PairSpace, bytes_per_cell: float, what: str) -> None:
+    """Guard work on the whole matrix."""
+    rows, columns = space.shape
+    remedy = "Blocks, covariates.same and values given as a graph need no such array"
+    require_room(
+        rows * columns * bytes_per_cell, f"{what} for {rows:,} x {columns:,} pairs", remedy
+    )
 
 
 def as_table(name: str, values: Any) -> Array:
@@ -51,6 +87,7 @@ def from_table(name: str, values: Any, space: PairSpace, describe: Describe) -> 
     table = as_table(name, values)
     if table.shape != space.shape:
         raise ValueError(f"{name} has the shape {table.shape}. Give it the shape {space.shape}")
+    require_pairs(space, BYTES_PER_LISTED_PAIR, f"reading {name}")
     keys = space.all_keys()
     u, v = space.ends(keys)
     listed = checked(name, space, Edges(u, v, table[u, v]), describe)

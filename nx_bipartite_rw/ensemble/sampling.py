@@ -10,15 +10,22 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..significance.wallenius import earliest, rung_by, time_to_draw
-from ..support.arrays import find_sorted, offsets
+from ..support.arrays import offsets
+from ..support.memory import require_room
 from ..support.pairs import joined
 from ..support.sparse import Edges
 from ..support.types import Array
+from .cells import Layer
 from .model import Ensemble
-from .urn import FactoredUrn, Grouping
+from .urn import FactoredUrn, Grouping, hubs_of
+
+BYTES_PER_DRAWN_PAIR = 120
+TOO_LARGE = "A sample of a smaller graph, or with lower counts, would fit"
 
 
 def sample(model: Ensemble, rng: np.random.Generator) -> Edges:
+    most = int(min(model.draws, model.stocked_pairs))
+    require_room(most * BYTES_PER_DRAWN_PAIR, f"a sample of up to {most:,} edges", TOO_LARGE)
     # Falling ten deviations short has a chance below 1e-20.
     plenty = model.draws + 10 * np.sqrt(model.draws) + 100
     time = time_to_draw(plenty, model.cell_balls, model.cell_odds) if model.draws else 0.0
@@ -35,33 +42,44 @@ def _rung(model: Ensemble, time: float, rng: np.random.Generator) -> tuple[Array
     if not isinstance(urn, FactoredUrn):
         return _visit(model, space.all_pairs(), time, rng)
     rows, columns = np.flatnonzero(urn.out), np.flatnonzero(urn.into)
-    by_blocks = model.propensity.groups is not None
-    darts = time * (
-        model.cell_balls @ model.cell_odds if by_blocks else urn.total * model.cell_odds[-1]
-    )
-    if darts >= urn.stocked_pairs / 4:
-        return _visit(
-            model, space.among(rows, columns, np.full(len(rows), len(columns))), time, rng
-        )
+    boards = [_board(urn, layer, model.cell_odds * time) for layer in model.cells.layers()]
+    if sum(rates.sum() for _, rates in boards) >= urn.stocked_pairs / 4:
+        pairs = space.among(rows, columns, np.full(len(rows), len(columns)))
+        return _visit(model, pairs, time, rng)
 
-    # Darts would be wasted on a hub's missing loop, and do not know the listed propensities.
-    out, into = urn.out.copy(), urn.into.copy()
-    visited = [] if by_blocks else [model.propensity.keys]
-    if not space.loops:
-        hub = np.argmax(out * into, keepdims=True)
-        out[hub] = into[hub] = 0
-        visited += [space.keys(hub, columns[columns != hub]), space.keys(rows[rows != hub], hub)]
-    listed = np.unique(joined(visited))
-    u, v = _throw_darts(model, out, into, time, rng)
-    keys = space.keys(u, v)[(u != v) | space.loops]
-    keys = keys[find_sorted(listed, keys) == len(listed)]
+    hits = []
+    for layer, rates in boards:
+        darts = rng.poisson(rates)
+        u = _pick(urn.out, layer.groups.rows, layer.rows.repeat(darts), rng)
+        v = _pick(urn.into, layer.groups.columns, layer.columns.repeat(darts), rng)
+        valid = ((u != v) | space.loops) & (model.cells.of(u, v) == layer.cells.repeat(darts))
+        hits.append(space.keys(u, v)[valid])
+    keys = joined(hits)
     # Two darts in one ball count once.
     ball = np.floor(rng.random(len(keys)) * urn.balls(*space.ends(keys)))
     order = np.lexsort((ball, keys))
     new = (np.diff(keys[order], prepend=-1) != 0) | (np.diff(ball[order], prepend=-1) != 0)
     hit = np.unique(keys[order][new], return_counts=True)
-    seen = _visit(model, [space.ends(listed)], time, rng)
+    seen = _visit(model, [space.ends(model.cells.listed)], time, rng)
     return joined([hit[0], seen[0]]), joined([hit[1], seen[1]])
+
+
+def _board(urn: FactoredUrn, layer: Layer, rates: Array) -> tuple[Layer, Array]:
+    """Pairs of groups, and the rate of a Poisson process that hits their balls."""
+    groups, a, b, cells = layer
+    twice = (a != b) & (not urn.space.ordered)
+    if not urn.space.loops and len(a):
+        # Darts would be wasted on a hub's missing loop, so each hub is a group of its own.
+        codes = 2 * groups.rows
+        codes[hubs_of(urn.out * urn.into, groups.rows)] += 1
+        groups, twice, cells = Grouping(codes, codes), twice.repeat(4), cells.repeat(4)
+        a, b = (2 * a[:, None] + [0, 0, 1, 1]).ravel(), (2 * b[:, None] + [0, 1, 0, 1]).ravel()
+    size = max(a.max(initial=0), b.max(initial=0)) + 1
+    balls = np.bincount(groups.rows, urn.out, size)[a] * (1 + twice)
+    balls *= np.bincount(groups.columns, urn.into, size)[b]
+    if not urn.space.loops:
+        balls[(a == b) & (a % 2 == 1)] = 0
+    return Layer(groups, a, b, cells), balls * rates[cells]
 
 
 def _visit(
@@ -73,33 +91,13 @@ def _visit(
 ) -> tuple[Array, Array]:
     keys, counts = [], []
     for u, v in pairs:
-        balls = model.urn.balls(u, v)
+        balls = model.balls(u, v)
         # Rounding at random keeps the mean of a fractional Ξ.
         whole = np.floor(balls) + (balls % 1 > (0 if round_up else rng.random(len(u))))
         rung = rung_by(time, whole, model.odds(u, v), rng)
         keys.append(model.space.keys(u, v)[rung > 0])
         counts.append(rung[rung > 0])
     return joined(keys), joined(counts)
-
-
-def _throw_darts(
-    model: Ensemble, out: Array, into: Array, time: float, rng: np.random.Generator
-) -> tuple[Array, Array]:
-    """A Poisson process that hits the pair (u, v) at the rate Ξ_uv Ω_uv, loops included."""
-    groups, odds = model.propensity.groups, model.cell_odds[:-1]
-    if groups is None:
-        groups, odds = (
-            Grouping(np.zeros(len(out), int), np.zeros(len(into), int)),
-            model.cell_odds[-1:],
-        )
-        a = b = np.zeros(1, int)
-    else:
-        a, b = model.cell_urn.space.ends(model.propensity.keys)
-    weights = np.bincount(groups.rows, out)[a] * np.bincount(groups.columns, into)[b] * odds
-    darts = rng.poisson(time * weights * (1 if model.space.ordered else 1 + (a != b)))
-    return _pick(out, groups.rows, a.repeat(darts), rng), _pick(
-        into, groups.columns, b.repeat(darts), rng
-    )
 
 
 def _pick(weights: Array, group_of: Array, groups: Array, rng: np.random.Generator) -> Array:

@@ -1,0 +1,200 @@
+"""The robust score statistic of a covariate that a fit has left out (E12, E13)."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from ..support.arrays import find_sorted, slices
+from ..support.pairs import PairSpace
+from ..support.sparse import Edges
+from ..support.types import Array
+from .bursts import burst_size, inflations
+from .cells import Cells, union
+from .joint_fit import COLLINEAR, Information
+from .pair_values import Term
+from .permutations import relabellings
+from .urn import Grouping
+
+LINKS_AT_ONCE = 1 << 15  # few enough for the processor's cache
+Statistic = Callable[[Array, Array], float]
+
+
+def scorer(fit: Information, two_mode: bool) -> "DenseScores | SparseScores":
+    return (DenseScores if fit.design.cells.dense else SparseScores)(fit, two_mode)
+
+
+def relabelled_scores(
+    fit: Information, terms: list[Term], two_mode: bool, trials: int, rng: np.random.Generator
+) -> Array:
+    """A row of statistics for each relabelling of the terms' nodes. Nothing is refitted."""
+    scores, (a, b, _) = scorer(fit, two_mode), fit.point
+    statistics = [scores.of(term) for term in terms]
+    orders = relabellings(Grouping.single(scores.space), (a > 0, b > 0), two_mode, rng)
+    return np.array([[each(*order) for each in statistics] for order in islice(orders, trials)])
+
+
+def score(fit: Information, term: Term, two_mode: bool) -> float:
+    return scorer(fit, two_mode).of(term)(*map(np.arange, fit.design.cells.space.shape))
+
+
+class _Scores:
+    """Sums run over the whole matrix, where an unordered pair is two entries with one count."""
+
+    def __init__(self, fit: Information, two_mode: bool) -> None:
+        design, (a, b, _) = fit.design, fit.point
+        self.fit, self.space = fit, design.cells.space
+        self.reciprocal = self.space.ordered and not two_mode
+        self.links = u, v, counts = _with_reverses(self.space, design.counts, self.reciprocal)
+        self.cell = design.cells.of(u, v)
+        self.link_means = means = a[u] * b[v] * fit.odds[self.cell]
+        self.entries = np.ones(len(u)) if self.space.ordered else 1.0 + (u != v)
+        self.counts = counts if self.space.ordered else counts * 2 / self.entries
+        residuals = self.counts - means
+        self.inflated = residuals * inflations(self.space, self.links, means, design.solved)
+        self.cubes = residuals**3 * self.entries * (counts > 0)
+        self.floor = burst_size(self.counts, means, self.space.size)
+
+    def _studentised(
+        self, total: float, variance: float, third: float, left: float, whole: float
+    ) -> float:
+        """NaN if the fit holds the covariate already: ``left`` of its ``whole`` is beyond it."""
+        if left <= COLLINEAR * whole:
+            return np.nan
+        orders = 1 if self.space.ordered else 2
+        deviation = np.sqrt(orders * max(variance, self.floor * left))
+        t, skew = total / deviation, orders**2 * third / deviation**3
+        return float(t + skew * t**2 / 3 + skew**2 * t**3 / 27 + skew / 6)
+
+
+class DenseScores(_Scores):
+    """With whole matrices."""
+
+    def __init__(self, fit: Information, two_mode: bool) -> None:
+        super().__init__(fit, two_mode)
+        cells, (u, v, _) = fit.design.cells, self.links
+        self.means = fit.matrix * np.outer(*fit.point[:2])
+        self.residuals, self.places = -self.means, u * self.space.shape[1] + v
+        self.residuals[u, v] = self.inflated
+        if not self.space.ordered:
+            self.residuals[v, u] = self.inflated
+        self.x = np.reshape([cells.matrix(x).ravel() for x in fit.x.T], (-1, self.means.size))
+        self.work = np.empty((2, *self.space.shape))
+
+    def of(self, term: Term) -> Statistic:
+        if isinstance(term, Grouping):
+            labels = _narrow(term)
+            return lambda *order: self._statistic(
+                labels.relabelled(self.space, *order).table(self.space)
+            )
+        table = term.table(self.space)
+        table -= np.vdot(table, self.means) / self.means.sum()
+        return lambda rows, columns: self._statistic(table.take(rows, 0).take(columns, 1))
+
+    def _statistic(self, table: Array) -> float:
+        design, (z, spare) = self.fit.design, self.work
+        z[:] = table
+        weighted = np.multiply(z, self.means, out=spare)
+        rows, whole = weighted @ np.ones(z.shape[1]), float(np.vdot(weighted, z))
+        total = z.take(self.places) @ (self.counts * self.entries) - rows.sum()
+        margins = design.gather(rows, weighted.sum(axis=0) if self.space.ordered else rows)
+        moments = self.x @ weighted.ravel()
+        nodes, coefficients = self.fit.solve(margins, moments)
+        z -= nodes[design.effects[0]][:, None]
+        z -= nodes[design.effects[1]]
+        for coefficient, x in zip(coefficients, self.x, strict=True):
+            z -= np.multiply(x.reshape(z.shape), coefficient, out=spare)
+        linked = z.take(self.places)
+        z *= self.residuals
+        variance = float(np.vdot(z, z)) + (np.einsum("ij,ji", z, z) if self.reciprocal else 0)
+        left = whole - nodes @ margins - coefficients @ moments
+        third = (linked * linked * linked) @ self.cubes
+        return self._studentised(total, variance, third, left, whole)
+
+
+class SparseScores(_Scores):
+    """In time linear in the links: sums by cell as if no pair had an edge, then corrected."""
+
+    def __init__(self, fit: Information, two_mode: bool) -> None:
+        super().__init__(fit, two_mode)
+        (u, v, _), means = self.links, self.link_means
+        self.x, self.weights = np.ascontiguousarray(fit.x[self.cell].T), self.counts * self.entries
+        self.squares = self.entries * (self.inflated**2 - means**2)
+        if self.reciprocal:
+            self.reverse = back = self.space.keys(u, v).searchsorted(self.space.keys(v, u))
+            self.products = self.inflated * self.inflated[back] - means * means[back]
+
+    def of(self, term: Term) -> Statistic:
+        term = _narrow(term) if isinstance(term, Grouping) else term
+        return lambda rows, columns: self._statistic(term.relabelled(self.space, rows, columns))
+
+    def _statistic(self, term: Term) -> float:
+        fit, (a, b, _) = self.fit, self.fit.point
+        cells, parent = fit.design.cells.refined(term, self.reciprocal)
+        cells.dense = False
+        x, odds, others = cells.values(term), fit.odds[parent], fit.x[parent]
+        masses = cells.sums(a, b) * odds * x
+        margins, moments = fit.design.margins(cells.matrix(odds * x), a, b), masses @ others
+        nodes, coefficients = fit.solve(margins, moments, rtol=1e-6)
+        rows, columns = nodes[fit.design.effects[0]], nodes[fit.design.effects[1]]
+        rest, z = x - others @ coefficients, np.empty(len(self.weights))
+        total, third = -masses.sum(), 0.0
+        variance = sum(_squares(cells, odds, a, b, rest, rows, columns))
+        for part in slices(len(z), LINKS_AT_ONCE):
+            u, v, _ = self.links.take(part)
+            own = z[part]
+            own[:] = term.at(self.space, u, v)
+            total += own @ self.weights[part]
+            own -= np.dot(coefficients, self.x[:, part]) + rows.take(u) + columns.take(v)
+            squares = own * own
+            variance += squares @ self.squares[part]
+            third += (squares * own) @ self.cubes[part]
+        if self.reciprocal:
+            variance += (z * z[self.reverse]) @ self.products
+            variance += sum(_products(cells, odds, a * b, rest, rows, columns))
+        left = masses @ x - nodes @ margins - coefficients @ moments
+        return self._studentised(total, variance, third, left, masses @ x)
+
+
+def _narrow(labels: Grouping) -> Grouping:
+    """Short integers are quicker to fetch and to compare."""
+    kind = np.min_scalar_type(max(labels.rows.max(), labels.columns.max()))
+    rows = labels.rows.astype(kind)
+    return Grouping(rows, rows if labels.rows is labels.columns else labels.columns.astype(kind))
+
+
+def _squares(
+    cells: Cells, odds: Array, a: Array, b: Array, rest: Array, rows: Array, columns: Array
+) -> Iterator[float]:
+    """The parts of Σ (z μ)² over all pairs, with z = rest − rows_u − columns_v."""
+    a, b, odds = a * a, b * b, odds * odds
+    yield cells.sums(a, b) @ (odds * rest**2)
+    yield 2 * cells.sums(a * rows, b * columns) @ odds
+    one = np.ones(1)
+    sides = [(rows, one), (one, columns)] if cells.space.ordered else [(rows, one)]
+    for left, right in sides:
+        own = cells.sums(a * left**2, b * right**2) - 2 * rest * cells.sums(a * left, b * right)
+        yield own @ odds * (2 / len(sides))
+
+
+def _products(
+    cells: Cells, odds: Array, both: Array, rest: Array, rows: Array, columns: Array
+) -> Iterator[float]:
+    """The parts of Σ z_uv μ_uv z_vu μ_vu over all pairs. ``both`` is a b."""
+    mirror = cells.mirror()
+    odds, reverse = odds * odds[mirror], rest[mirror]
+    yield cells.sums(both, both) @ (odds * rest * reverse)
+    single = cells.sums(both * rows, both) + cells.sums(both, both * columns)
+    yield -2 * float(single @ (odds * reverse))
+    yield 2 * cells.sums(both * rows * columns, both) @ odds
+    for side in rows, columns:
+        yield float(cells.sums(both * side, both * side) @ odds)
+
+
+def _with_reverses(space: PairSpace, counts: Edges, needed: bool) -> Edges:
+    u, v, weights = counts
+    if not needed:
+        return Edges(u.astype(np.intp), v.astype(np.intp), weights)
+    keys = space.keys(u, v)
+    both = union([keys, space.keys(v, u)])
+    return Edges(*space.ends(both), np.append(weights, 0)[find_sorted(keys, both)])
