@@ -1,7 +1,7 @@
 """How often the ensemble's conclusions are wrong, on data whose truth is known.
 
 The simulators here are Poisson, gamma and shuffled stubs: none uses the package's own sampler.
-Permutation tests run with 79 trials, for which 5% is an exact level.
+Permutation tests run with 39 trials, the fewest for which 5% is an exact two-sided level.
 """
 
 import os
@@ -16,7 +16,7 @@ from common import header, row, target
 import nx_bipartite_rw as brw
 
 RUNS = int(os.environ.get("RUNS", 400))
-TRIALS = 79
+TRIALS = 39
 KINDS = "undirected", "directed", "two-mode"
 CONTACTS = "reality_mining", "workplace2015", "highschool2013"
 
@@ -203,7 +203,7 @@ def noise(_):
 def other_tests(_):
     """Per cent of true nulls rejected at 5% by the other tests, in a quarter as many runs"""
     header("test", "sparse", "dense")
-    rng, options = np.random.default_rng(0), {"trials": 39}
+    rng, options = np.random.default_rng(0), {"trials": TRIALS}
 
     def uneven(size, mean, kind="undirected"):
         activity = rng.lognormal(0, 0.5, size)

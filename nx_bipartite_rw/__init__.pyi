@@ -28,6 +28,7 @@ from .evaluation.graphs.recommendation import (
     evaluate_recommendations as evaluate_recommendations,
 )
 from .evaluation.graphs.recommendation import recommend as recommend
+from .evaluation.measures import ByListLength as ByListLength
 from .projection.graphs.by_method import ProjectionSize as ProjectionSize
 from .projection.graphs.by_method import project as project
 from .projection.graphs.by_method import projection_size as projection_size

@@ -17,7 +17,7 @@ from ..support.sparse import Edges
 from ..support.types import Array
 from . import networkx_internals, provenance
 from .adjacency import check_graph, flat_attributes, plain, positions, read_edges
-from .biadjacency import Biadjacency, Nodes, as_biadjacency
+from .biadjacency import Biadjacency, Nodes, as_biadjacency, attributes_of_both_sides
 
 
 @dataclass
@@ -36,6 +36,8 @@ class Counts:
     graph_attributes: Mapping[str, Any] = field(default_factory=dict)
     node_attributes: Mapping[Hashable, Mapping[str, Any]] = field(default_factory=dict)
     edge_attributes: Array | None = None
+    # Only if the sides have separate labels, so that one label may be a row and a column.
+    column_attributes: Mapping[Hashable, Mapping[str, Any]] | None = None
 
     @classmethod
     def of_edges(cls, labels: list[Hashable], edges: Edges, directed: bool, loops: bool) -> Counts:
@@ -48,6 +50,13 @@ class Counts:
     def describe(self, u: int, v: int) -> str:
         ends = self.labels[self.row_nodes[u]], self.labels[self.column_nodes[v]]
         return f"the pair {ends[:: -1 if self.backward else 1]!r}"
+
+    def attribute(self, name: str) -> list[Any]:
+        """A node attribute for each of the ``labels``, or None where it is not set."""
+        known = [self.node_attributes] * len(self.labels)
+        if self.column_attributes is not None:
+            known[len(self.row_nodes) :] = [self.column_attributes] * len(self.column_nodes)
+        return [own.get(u, {}).get(name) for u, own in zip(self.labels, known, strict=True)]
 
     def keep(self, which: Array) -> Counts:
         own = None if self.edge_attributes is None else self.edge_attributes[which]
@@ -134,7 +143,10 @@ def as_counts(G: nx.Graph | Biadjacency, weight: str | None, nodes: Nodes, loops
             data.rows + data.columns, *sides, space, Edges.of(data.matrix), two_mode=True
         )
         return replace(
-            counts, graph_attributes=data._graph_attributes, node_attributes=data._node_attributes
+            counts,
+            graph_attributes=data.graph_attributes,
+            node_attributes=attributes_of_both_sides(data),
+            column_attributes=data.column_attributes,
         )
     check_graph("G", G)
     labels = list(G)

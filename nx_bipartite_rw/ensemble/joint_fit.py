@@ -16,7 +16,8 @@ from .urn import degrees_of
 MOST_STEPS, MOST_HALVINGS, MOST_CG_STEPS = 500, 60, 500
 # The relative error of the degrees that is aimed at, and the one that will do if rounding bars it.
 TOLERANCE, ACCEPTED = 1e-9, 1e-5
-MOST_FACTORISED = 700
+# Small systems are factorised at once, and middling ones when they prove to be solved often.
+FEW_EFFECTS, MOST_EFFECTS, OFTEN = 150, 1500, 6
 # Node effects are not unique, as a constant can move from rows to columns. This picks one set.
 RIDGE = 1e-11
 COLLINEAR = 1e-7
@@ -75,6 +76,7 @@ class Information:
 
     def __init__(self, design: Design, point: Point, free: Array) -> None:
         self.design, self.point, self.x = design, point, design.x[:, free]
+        self._solves = 0
         self.odds = design.odds(point.coefficients)
         self.matrix = design.cells.matrix(self.odds)
         self.degrees = design.margins(self.matrix, point.a, point.b)
@@ -121,7 +123,8 @@ class Information:
         scale, (a, b, _) = self._scale, self.point
         if not self.design.solved:
             return np.asarray(margins * scale**2 / 2)
-        if self._factor is not None:
+        self._solves += 1
+        if (len(scale) <= FEW_EFFECTS or self._solves > OFTEN) and self._factor is not None:
             solution: Array = dpotrs(self._factor, margins * scale)[0] * scale
             return solution
         ordered, rows, columns = self.design.cells.space.ordered, *self.design.effects[:2]
@@ -146,7 +149,7 @@ class Information:
     @cached_property
     def _factor(self) -> Array | None:
         (rows, columns, size), (a, b, _) = self.design.effects, self.point
-        if size > MOST_FACTORISED or not self.design.cells.dense:
+        if size > MOST_EFFECTS or not self.design.cells.dense:
             return None
         block = self.matrix * np.outer(a * self._scale[rows], b * self._scale[columns])
         system = np.eye(size) * (1 + RIDGE)
@@ -174,7 +177,7 @@ def maximise(design: Design, point: Point, free: Array) -> Information:
         if error < TOLERANCE and not names:
             return here
         slopes = degrees - here.degrees, sums[free] - (here.masses @ here.x if names else 0)
-        nodes, step = here.solve(*slopes)
+        nodes, step = here.solve(*slopes, rtol=1e-6)
         moves = np.abs(step) / (1 + 1e-3 * np.abs(coefficients[free]))
         if error < TOLERANCE and moves.max() < 1e-9:
             return here

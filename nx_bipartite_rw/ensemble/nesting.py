@@ -52,7 +52,9 @@ def terms_of(fit: Fit) -> dict[str, Term]:
     u, v = space.ends(keys)
     cell = blocks.keys(groups.rows[u], groups.columns[v])
     kinds = np.unique(cell[fit.ensemble.urn.balls(u, v) > 0])
-    return {f"blocks {kind}": PairValues(keys, 1.0 * (cell == kind), 0.0) for kind in kinds}
+    each: dict[str, Term] = {str(x): PairValues(keys, 1.0 * (cell == x), 0.0) for x in kinds}
+    needed = beyond(replace(model, blocks=None), fit, each)
+    return {f"blocks {at}": term for at, term in enumerate(needed)}
 
 
 def beyond(model: Specification, data: Fit, terms: dict[str, Term]) -> list[Term]:

@@ -19,7 +19,7 @@ def test_p_values_at_the_end_of_the_double_range_read_back_in_igraph(run):
 def test_filter(run, kind):
     G = nx.relabel_nodes(kind(nx.karate_club_graph().edges(data=True)), str)
     expected, flags = (
-        weights(brw.ghype_filter(G, 0.05), "p_value"),
+        weights(brw.ghype_filter(G, 0.5), "p_value"),
         ["--directed"] * G.is_directed(),
     )
     edges = nx.to_pandas_edgelist(G).rename(columns={"weight": "count"})
@@ -29,9 +29,27 @@ def test_filter(run, kind):
         (repeated.to_csv(index=False), []),
         (nx.to_pandas_adjacency(G).to_csv(), ["--incidence"]),
     ]:
-        _, rows, _ = run(content, "--alpha", "0.05", *options, *flags, command="filter")
+        _, rows, _ = run(content, "--alpha", "0.5", *options, *flags, command="filter")
         found = kind((u, v, {"p_value": float(p)}) for u, v, _, p, *_ in rows[1:])
         assert weights(found, "p_value") == pytest.approx(expected)
     assert "['count'] hold numbers" in run(edges.to_csv(index=False), command="filter")[2]
     status, rows, said = run("a,b\nx,y\ny,z\n", command="filter")
     assert (status, len(rows), "smallest p-value" in said) == (0, 1, True)
+
+
+def test_blocks_come_from_the_table_of_nodes(run, tmp_path):
+    G = nx.relabel_nodes(nx.karate_club_graph(), str)
+    G.add_edge("0", "9", weight=9)
+    content = nx.to_pandas_edgelist(G).to_csv(index=False)
+    table = "id,club\n" + "".join(f"{u},{club}\n" for u, club in G.nodes(data="club"))
+    (tmp_path / "nodes.csv").write_text(table)
+    options = "--nodes", "nodes.csv", "--blocks"
+    _, rows, _ = run(content, *options, "club", command="filter")
+    found = nx.Graph((u, v, {"p_value": float(p)}) for u, v, _, p, *_ in rows[1:])
+    expected = weights(brw.fit_block_model(G, "club").filter(), "p_value")
+    assert ("0", "9") in expected
+    assert weights(found, "p_value") == pytest.approx(expected)
+    assert "Choose from ['club']" in run(content, *options, "age", command="filter")[2]
+    assert "--nodes FILE" in run(content, "--blocks", "club", command="filter")[2]
+    (tmp_path / "nodes.csv").write_text(table.replace("\n5,", "\n55,"))
+    assert "'5' has no attribute 'club'" in run(content, *options, "club", command="filter")[2]

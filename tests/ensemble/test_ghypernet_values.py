@@ -41,7 +41,8 @@ def test_p_values(case):
     if about["p_value_branch"] != "hypergeometric":
         exact = reference(f"exact_{case}.pairs.csv")
         over, under = exact["two_colour_over"], exact["two_colour_under"]
-    model = brw.GHypE(G, propensity=table(pairs, "omega"), **options)
+    # ghypernet keeps the balls of pairs with propensity 0 in the urn, as we do for a tiny one.
+    model = brw.GHypE(G, propensity=np.maximum(table(pairs, "omega"), 1e-30), **options)
     order = np.lexsort((pairs["j"], pairs["i"]))
     linked = order[pairs["count"][order] > 0]
     for alternative, expected in [
@@ -73,9 +74,10 @@ def test_block_propensities(case):
     model = brw.fit_block_model(G, blocks, **options)
     for name, expected in about["block_omega"].items():
         assert model.block_propensity[name[0], name[-1]] == pytest.approx(expected, rel=1e-9)
-    test = brw.likelihood_ratio_test(brw.GHypE(G, **options), model)
+    test = brw.likelihood_ratio_test(brw.GHypE(G, **options), model, trials=1)
     assert test.df == about["lr_chisq_df"]
-    assert brw.fit_block_model(G, blocks, **options | {"xi": None}).df == about["df"]
+    plain = brw.GHypE(G, **options | {"xi": None})
+    assert brw.fit_block_model(plain, blocks, xi=plain).df == about["df"]
 
 
 @pytest.mark.parametrize("case", ["karate_nrm", "directed_loops_nrm"])
@@ -83,7 +85,7 @@ def test_regression(case):
     about, _, G, options, table = load(case)
     covariates = reference(f"{about['input']}.covariates.csv")
     model = brw.fit_regression(
-        G, {name: table(covariates, name) for name in about["coef"]}, **options
+        G, {name: table(covariates, name) for name in about["coef"]}, errors="model", **options
     )
     assert model.coef == pytest.approx(about["coef"], rel=1e-4)  # R stops early
     assert model.std_err == pytest.approx(about["std_err"], rel=1e-7)

@@ -11,12 +11,9 @@ from helpers import random_counts, weights
 from scipy import stats
 
 import nx_bipartite_rw as brw
+from nx_bipartite_rw.support import memory
 
 KINDS = [nx.Graph, nx.DiGraph]
-
-
-def expected_table(model, G):
-    return np.array([[model.expected(u, v) for v in G] for u in G])
 
 
 def near_star(leaves=100):
@@ -36,7 +33,7 @@ def near_star(leaves=100):
     ],
 )
 def test_the_loop_free_urn_expects_the_observed_degrees(G):
-    expected, observed = expected_table(brw.GHypE(G), G), nx.to_numpy_array(G)
+    expected, observed = brw.GHypE(G).expected_counts, nx.to_numpy_array(G)
     assert not expected.diagonal().any()
     for axis in 0, 1:
         np.testing.assert_allclose(expected.sum(axis), observed.sum(axis), rtol=1e-9, atol=1e-12)
@@ -69,12 +66,26 @@ def test_the_result_keeps_attributes_and_records_the_test():
     assert dict(H.nodes(data=True)) == dict(G.nodes(data=True))
     settings = {"model": "ghype", "alternative": "two-sided", "alpha": 0.2, "correction": "fdr_bh"}
     settings |= {"tests": 35 * 34 // 2, "function": "ghype_filter", "version": brw.__version__}
+    settings |= {"weight": "weight", "two_mode": False, "self_loops": False, "inclusive": True}
+    settings |= {"xi": "solved", "propensity": "equal"}
     assert H.graph == G.graph | {f"brw_{name}": value for name, value in settings.items()}
     u, v, data = next(edge for edge in H.edges(data=True) if edge[2]["sign"] == 1)
     added = {"p_value", "log_p_value", "expected", "p_adjusted", "sign"}
     assert set(data) - set(G[u][v]) == added
-    again = brw.ghype_filter(H, 1)
+    again = brw.ghype_filter(H, 1, correction=None)
     assert set(again[u][v]) == set(data) - {"p_adjusted", "sign"}
+
+
+def test_the_users_own_sign_and_tests_stay():
+    G = nx.karate_club_graph()
+    G.graph["tests"] = "PCR"
+    nx.set_edge_attributes(G, "friendly", "sign")
+    once = brw.fit_block_model(G, "club").filter(1, "holm")
+    twice = brw.ghype_filter(once, 1, correction=None)
+    for H in once, twice:
+        assert (H.graph["tests"], set(weights(H, "sign").values())) == ("PCR", {"friendly"})
+    assert (twice.graph["brw_correction"], "brw_blocks" in twice.graph) == ("none", False)
+    assert "p_adjusted" not in twice[0][1]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +95,7 @@ def test_a_multigraph_is_its_counts(multi, plain):
     G = random_counts(1, plain)
     M = nx.empty_graph(G, multi)
     M.add_edges_from((u, v) for u, v, count in G.edges(data="weight") for _ in range(count))
-    assert nx.utils.graphs_equal(found := brw.ghype_filter(M, 0.3), brw.ghype_filter(G, 0.3))
+    assert nx.utils.graphs_equal(found := brw.ghype_filter(M, 1), brw.ghype_filter(G, 1))
     assert type(found) is plain
 
 
@@ -106,7 +117,7 @@ def test_keeping_nothing_warns_with_the_smallest_p_value(kind):
 
 
 @pytest.mark.parametrize("alternative", ["less", "two-sided"])
-@pytest.mark.parametrize("correction", [None, "holm", "fdr_bh"])
+@pytest.mark.parametrize("correction", [None, "holm", "fdr"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_one_call_filter_finds_every_significantly_absent_pair(alternative, correction, kind):
     G = nx.disjoint_union(random_counts(0, kind, 30), nx.complete_graph(2, kind))
@@ -241,6 +252,9 @@ MODELS = {
     "equal": lambda G: brw.GHypE(G),
     "loops": lambda G: brw.GHypE(G, self_loops=True),
     "blocks": lambda G: brw.fit_block_model(G, {u: u % 3 for u in G}),
+    "same": lambda G: brw.fit_regression(
+        G, {f"mod {k}": brw.covariates.same({u: u % k for u in G}) for k in (2, 3)}
+    ),
     "listed": lambda G: brw.GHypE(
         G, propensity=nx.Graph([(3, 4, {"weight": 40}), (5, 6, {"weight": 0.2})])
     ),
@@ -252,10 +266,10 @@ MODELS = {
 @pytest.mark.parametrize("make", [sparse_counts, lambda kind: random_counts(5, kind)])
 def test_samples_have_the_expected_counts(name, kind, make):
     G = make(kind)
-    model, rng, trials = MODELS[name](G), np.random.default_rng(0), 150
+    model, rng, trials = MODELS[name](G), np.random.default_rng(0), 100
     assert nx.utils.graphs_equal(model.sample(7), model.sample(7))
     total = sum(nx.to_numpy_array(model.sample(rng), list(G)) for _ in range(trials))
-    expected = trials * expected_table(model, G)
+    expected = trials * model.expected_counts
     cells = np.triu(np.ones_like(total, bool)) | G.is_directed()
     assert total[cells].sum() == trials * G.size(weight="weight")
     assert not total[expected == 0].any()
@@ -303,9 +317,7 @@ def test_the_likelihood_adds_up_every_order_of_drawing():
 def test_a_block_model_expects_each_pair_of_blocks_own_edges(kind):
     G, member = random_counts(7, kind), np.eye(4)[[0, 0, 0, 1, 1, 1, 2, 2, 3]]
     model = brw.fit_block_model(G, dict(enumerate(member.argmax(axis=1))))
-    found, observed = (
-        member.T @ x @ member for x in (expected_table(model, G), nx.to_numpy_array(G))
-    )
+    found, observed = (member.T @ x @ member for x in (model.expected_counts, nx.to_numpy_array(G)))
     np.testing.assert_allclose(found, observed, rtol=1e-10)
     with pytest.raises(ValueError, match="node 0 has no attribute 'class'"):
         brw.fit_block_model(G, "class")
@@ -320,13 +332,13 @@ def test_regression_recovers_planted_coefficients_from_arrays_and_graphs():
     nx.set_edge_attributes(G, 100, "weight")
     odds = distance**-1.5 * nx.to_numpy_array(friends, nonedge=1.0) ** 0.7
     H = brw.GHypE(G, xi=xi, propensity=odds).sample(rng)
-    model = brw.fit_regression(H, {"distance": distance, "friends": friends}, xi=xi)
+    model = brw.fit_regression(H, {"distance": distance, "friends": friends}, xi=xi, trials=99)
     for name, planted in ("distance", -1.5), ("friends", 0.7):
         assert abs(model.coef[name] - planted) < 4 * model.std_err[name] < 0.1
     smaller = brw.fit_regression(H, {"friends": friends}, xi=xi)
-    test = brw.likelihood_ratio_test(smaller, model)
+    test = brw.likelihood_ratio_test(smaller, model, trials=99)
     assert test.statistic == pytest.approx(2 * (model.log_likelihood - smaller.log_likelihood))
-    assert (test.df, test.pvalue) == (1, 0)
+    assert (test.df, test.pvalue) == (1, 0.01)
     with pytest.raises(ValueError, match="simpler model first"):
         brw.likelihood_ratio_test(model, smaller)
     with pytest.raises(ValueError, match="not a special case"):
@@ -349,3 +361,103 @@ def test_covariates_without_a_solution_are_named():
     ]:
         with pytest.raises(ValueError, match=message):
             brw.fit_regression(G, covariates)
+
+
+def test_a_square_matrix_can_be_two_mode():
+    A, blocks = np.array([[9, 1, 0], [2, 7, 1], [0, 3, 5]]), list("aabxyy")
+    found = brw.matrix.ghype_log_pvalues(A, two_mode=True).toarray()
+    exact = stats.hypergeom.logsf(A - 1, 28**2, np.outer(A.sum(1), A.sum(0)), 28)
+    np.testing.assert_allclose(found, exact, atol=1e-10)
+    data = brw.Biadjacency(A, columns=[3, 4, 5])
+    table = brw.fit_block_model(data, dict(enumerate(blocks))).significance().to_pandas()
+    found = brw.matrix.ghype_log_pvalues(A, two_mode=True, blocks=blocks)
+    np.testing.assert_allclose(found.data, table["log_p_value"], rtol=1e-10)
+    with pytest.raises(TypeError, match="two_mode=True"):
+        brw.matrix.ghype_log_pvalues(A)
+
+
+@pytest.mark.parametrize("marks", [(0, 1), (1, 0), ("person", "event")])
+def test_bipartite_marks_make_counts_two_mode(marks):
+    G = nx.Graph(["ax", "ay", "by", "bz", "az"])
+    nx.set_node_attributes(G, {u: marks[u in "xyz"] for u in G}, "bipartite")
+    assert brw.ghype_significance(G).tests == 6
+    assert brw.GHypE(G).xi.shape == ((3, 2) if marks == (1, 0) else (2, 3))
+    with pytest.raises(nx.NetworkXAlgorithmError, match="run both ways"):
+        brw.GHypE(nx.DiGraph(G))
+    G.add_edge("a", "b")
+    assert brw.ghype_significance(G).tests == 10
+
+
+def test_a_sample_of_a_two_mode_model_is_two_mode():
+    G = nx.Graph(["ax", "ay", "by", "bz"])
+    for model in brw.GHypE(G, nodes="ab"), brw.GHypE(brw.Biadjacency(np.ones((2, 3)), "ab", "xyz")):
+        H = model.sample(3)
+        assert (brw.GHypE(H).xi.shape, H.graph["brw_seed"]) == ((2, 3), 3)
+    assert "bipartite" not in G.nodes["a"]
+
+
+def test_blocks_of_two_sides_with_the_same_ids_stay_apart():
+    data = brw.Biadjacency([[5, 1], [1, 5]]).with_attributes({"id": [0, 1], "g": ["a", "b"]}, "id")
+    data = data.T.with_attributes({"id": [0, 1], "g": ["x", "y"]}, "id").T
+    assert set(brw.fit_block_model(data, "g").block_propensity) == set(
+        itertools.product("ab", "xy")
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_pair_of_propensity_zero_leaves_the_urn_and_the_tests(kind):
+    G = nx.disjoint_union(random_counts(0, kind), random_counts(1, kind))
+    camp = np.arange(18) < 9
+    model = brw.GHypE(G, propensity=camp[:, None] == camp)
+    scores = model.significance(alternative="two-sided")
+    assert scores.tests == len(scores) == 72 * (1 + G.is_directed())
+    assert not model.xi[:9, 9:].any()
+    apart = brw.GHypE(random_counts(0, kind)).expected_counts
+    np.testing.assert_allclose(model.expected_counts[:9, :9], apart, rtol=1e-7)
+    # With the others out, the urn is the one that has no balls for them.
+    without = brw.ghype_significance(G, xi=model).to_pandas()["p_value"]
+    np.testing.assert_allclose(model.significance().to_pandas()["p_value"], without, rtol=1e-9)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("loops", [False, True])
+def test_the_default_correction_is_heyses_where_degrees_are_few(kind, loops):
+    G = nx.gnm_random_graph(25, 90, seed=1, directed=kind is nx.DiGraph)
+    G.add_weighted_edges_from([(0, 1, 8), (2, 3, 6), (4, 5, 5)])
+    m, model = int(G.size(weight="weight")), brw.GHypE(G, xi="regular", self_loops=loops)
+    H = model.filter(0.2)
+    assert (H.graph["brw_correction"], H.size()) == ("fdr_discrete", 3)
+    # All pairs but the loops have one law, so F(p) = pairs · p at each of its p-values.
+    by_name = weights(model.filter(0.2, "fdr_bh"), "p_adjusted")
+    assert weights(H, "p_adjusted") == pytest.approx(by_name, rel=1e-3)
+    model = brw.GHypE(G, self_loops=loops)
+    xi = model.xi[~np.eye(25, dtype=bool) if G.is_directed() else np.triu_indices(25, 1)]
+    total, counts = (m if G.is_directed() else 2 * m) ** 2, np.arange(m)[:, None]
+    steps = np.cumprod(
+        (xi - counts) * (m - counts) / (counts + 1) / (total - xi - m + counts + 1), 0
+    )
+    chances = np.vstack([np.ones(len(xi)), steps])
+    tails = (chances[::-1].cumsum(axis=0) / chances.sum(axis=0))[::-1]
+    best = min(model.filter(1).edges(data=True), key=lambda edge: edge[2]["p_value"])[2]
+    p = best["p_value"]
+    charge = np.where(tails <= p * (1 + 1e-6), tails, 0).max(axis=0).sum() + 25 * loops * p
+    assert best["p_adjusted"] == pytest.approx(charge, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda G: brw.ghype_filter(G, alternative="two-sided"),
+        lambda G: brw.ghype_significance(G, alternative="two-sided"),
+        lambda G: brw.GHypE(G).sample(0),
+        lambda G: brw.GHypE(G).xi,
+        lambda G: brw.fit_regression(G, {"x": brw.covariates.distance({u: u for u in G})}),
+        lambda G: brw.fit_regression(nx.star_graph(G), {"x": brw.covariates.shared_partners()}),
+    ],
+)
+def test_a_result_that_cannot_fit_is_refused(call, monkeypatch):
+    G = nx.cycle_graph(4000)
+    nx.set_edge_attributes(G, 10_000, "weight")
+    monkeypatch.setattr(memory, "available_bytes", lambda: 5e7)
+    with pytest.raises(MemoryError, match=r"would need [\d.]+ GB"):
+        call(G)

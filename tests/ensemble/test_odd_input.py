@@ -1,6 +1,7 @@
 """This folder's public functions under the contract."""
 
 import contract
+import networkx as nx
 import numpy as np
 import pytest
 from contract import matrix_of
@@ -14,11 +15,17 @@ def blocks_of(G):
 
 def everything_of(model, G):
     means = [model.expected(u, v) for u in G for v in G]
-    return model.filter(1), model.sample(0), model.aic, means, str(model)
+    arrays = model.xi, model.propensity, model.expected_counts, model.dispersion
+    return model.filter(1), model.sample(0), model.aic, means, str(model), arrays
 
 
 def covariate(G):
     return {"x": 1 + np.add.outer(np.arange(len(G)), np.arange(len(G))) % 3}
+
+
+def fitted(G, covariate):
+    model = brw.fit_regression(G, {"x": covariate}, trials=39)
+    return model.coef, model.p_value
 
 
 CALLS = {
@@ -34,13 +41,23 @@ CALLS = {
     "GHypE": lambda G, _: everything_of(brw.GHypE(G), G),
     "GHypE two-mode": lambda G, n: everything_of(brw.GHypE(G, nodes=n), G),
     "fit_block_model": lambda G, _: everything_of(brw.fit_block_model(G, blocks_of(G)), G),
-    "fit_regression": lambda G, _: everything_of(brw.fit_regression(G, covariate(G)), G),
+    "fit_regression": lambda G, _: everything_of(brw.fit_regression(G, covariate(G), trials=39), G),
     "likelihood_ratio_test": lambda G, _: brw.likelihood_ratio_test(
-        brw.GHypE(G), brw.fit_block_model(G, blocks_of(G))
+        brw.GHypE(G), brw.fit_block_model(G, blocks_of(G)), trials=9
     ),
+    "likelihood_ratio_test regular": lambda G, _: brw.likelihood_ratio_test(
+        brw.GHypE(G, xi="regular"), brw.GHypE(G), trials=9
+    ),
+    "goodness_of_fit": lambda G, _: brw.goodness_of_fit(brw.GHypE(G), trials=9),
+    "covariates same": lambda G, _: fitted(G, brw.covariates.same(blocks_of(G))),
+    "covariates distance": lambda G, _: fitted(G, brw.covariates.distance(blocks_of(G))),
+    "covariates linked": lambda G, _: fitted(G, brw.covariates.linked(nx.path_graph(list(G)))),
+    "covariates reciprocity": lambda G, _: fitted(nx.DiGraph(G), brw.covariates.reciprocity()),
+    "covariates shared_partners": lambda G, _: fitted(G, brw.covariates.shared_partners()),
 }
 REFUSALS = (
     "model of counts|add up to more|no edges, so|collinear|separate the pairs|simpler model first"
+    "|different sides|run both ways"
 )
 
 

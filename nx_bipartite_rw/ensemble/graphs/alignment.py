@@ -127,8 +127,7 @@ def pairs_of_graph(name: str, graph: nx.Graph, counts: Counts, weight: str | Non
 def node_values(name: str, values: Any, counts: Counts) -> list[Any]:
     """Each node's value, from the name of an attribute or from a mapping."""
     if isinstance(values, str):
-        known, where = counts.node_attributes, f"attribute {values!r}"
-        found = [known.get(node, {}).get(values) for node in counts.labels]
+        found, where = counts.attribute(values), f"attribute {values!r}"
     elif hasattr(values, "get"):
         found, where = [values.get(node) for node in counts.labels], f"entry in {name}"
     else:

@@ -55,7 +55,7 @@ def same(values: Any) -> Covariate:
     --------
     >>> fit = brw.fit_regression(nx.karate_club_graph(), {"club": brw.covariates.same("club")})
     >>> round(np.exp(fit.coef["club"]))
-    10
+    9
     """
     return Covariate(f"same({_shown(values)})", partial(_same, values))
 

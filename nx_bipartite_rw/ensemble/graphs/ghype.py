@@ -20,6 +20,7 @@ from ...support.seeds import Seed, generator, whole_seed
 from ...support.texts import RUNNING
 from ...support.types import Array
 from .. import sampling
+from ..attainable import ladders
 from ..fitting import Specification, fit
 from ..texts import ENSEMBLE
 from .alignment import as_array
@@ -264,6 +265,8 @@ def observe(
 def score_links(model: GHypE, alternative: str, inclusive: bool, alpha: float) -> LinkSignificance:
     """Scores for levels up to ``alpha``: absent pairs that cannot reach it are skipped."""
     links = model._fit.ensemble.score(alternative, inclusive, alpha)
+    if inclusive:
+        links = links._replace(ladders=ladders(model._fit.ensemble, alternative))
     settings = {"function": "ghype_filter", **model._settings, "alternative": alternative}
     settings["inclusive"] = bool(inclusive)
     return LinkSignificance(links, model._observed.counts, settings, correction="fdr")

@@ -196,7 +196,7 @@ def fit_regression(
     --------
     >>> fit = brw.fit_regression(nx.karate_club_graph(), {"club": brw.covariates.same("club")})
     >>> round(fit.coef["club"], 1), fit.p_value["club"]
-    (2.3, 0.002)
+    (2.2, 0.002)
     """
     check_choice("errors", errors, ["robust", "model"])
     trials, seed = check_whole("trials", trials, FEWEST_TRIALS), whole_seed(seed)
