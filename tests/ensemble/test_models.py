@@ -66,7 +66,7 @@ def test_the_result_keeps_attributes_and_records_the_test():
     assert dict(H.nodes(data=True)) == dict(G.nodes(data=True))
     settings = {"model": "ghype", "alternative": "two-sided", "alpha": 0.2, "correction": "fdr_bh"}
     settings |= {"tests": 35 * 34 // 2, "function": "ghype_filter", "version": brw.__version__}
-    settings |= {"weight": "weight", "two_mode": False, "self_loops": False, "inclusive": True}
+    settings |= {"weight": "weight", "pairs": "without loops", "tail": "inclusive"}
     settings |= {"xi": "solved", "propensity": "equal"}
     assert H.graph == G.graph | {f"brw_{name}": value for name, value in settings.items()}
     u, v, data = next(edge for edge in H.edges(data=True) if edge[2]["sign"] == 1)
@@ -431,17 +431,21 @@ def test_the_default_correction_is_heyses_where_degrees_are_few(kind, loops):
     by_name = weights(model.filter(0.2, "fdr_bh"), "p_adjusted")
     assert weights(H, "p_adjusted") == pytest.approx(by_name, rel=1e-3)
     model = brw.GHypE(G, self_loops=loops)
-    xi = model.xi[~np.eye(25, dtype=bool) if G.is_directed() else np.triu_indices(25, 1)]
+    xi = model.xi[~np.eye(25, dtype=bool) | loops if G.is_directed() else np.triu_indices(25, 1)]
+    in_full = 25 * (loops and not G.is_directed())  # undirected loops are charged p itself
     total, counts = (m if G.is_directed() else 2 * m) ** 2, np.arange(m)[:, None]
     steps = np.cumprod(
         (xi - counts) * (m - counts) / (counts + 1) / (total - xi - m + counts + 1), 0
     )
     chances = np.vstack([np.ones(len(xi)), steps])
     tails = (chances[::-1].cumsum(axis=0) / chances.sum(axis=0))[::-1]
-    best = min(model.filter(1).edges(data=True), key=lambda edge: edge[2]["p_value"])[2]
-    p = best["p_value"]
-    charge = np.where(tails <= p * (1 + 1e-6), tails, 0).max(axis=0).sum() + 25 * loops * p
-    assert best["p_adjusted"] == pytest.approx(charge, rel=0.01)
+    table = model.significance().to_pandas().sort_values("p_value")
+    charges = [
+        np.where(tails <= p * (1 + 1e-6), tails, 0).max(axis=0).sum() + in_full * p
+        for p in table["p_value"]
+    ]
+    best = (charges / np.arange(1, len(table) + 1)).min()
+    assert table["p_adjusted"].iloc[0] == pytest.approx(best, rel=0.01)
 
 
 @pytest.mark.parametrize(

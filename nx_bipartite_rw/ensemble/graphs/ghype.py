@@ -268,5 +268,5 @@ def score_links(model: GHypE, alternative: str, inclusive: bool, alpha: float) -
     if inclusive:
         links = links._replace(ladders=ladders(model._fit.ensemble, alternative))
     settings = {"function": "ghype_filter", **model._settings, "alternative": alternative}
-    settings["inclusive"] = bool(inclusive)
+    settings["tail"] = "inclusive" if inclusive else "strict"
     return LinkSignificance(links, model._observed.counts, settings, correction="fdr")

@@ -43,8 +43,9 @@ class Observed:
         counts = replace(counts, edges=whole)
         degrees = len(counts.labels) * (1 if counts.two_mode or not counts.directed else 2)
         plain = Specification(counts.space, counts.describe, counts.two_mode, None, degrees)
-        settings = {"weight": weight or "none", "two_mode": counts.two_mode, "xi": "solved"}
-        settings["self_loops"] = counts.space.loops and not counts.two_mode
+        pairs = "with loops" if counts.space.loops else "without loops"
+        pairs = "two-mode" if counts.two_mode else pairs
+        settings = {"weight": weight or "none", "pairs": pairs, "xi": "solved"}
         return cls(counts, checked_nodelist(nodelist, counts), plain, settings)
 
     def values(self, name: str, values: Any) -> PairValues:
