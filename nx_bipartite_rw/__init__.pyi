@@ -7,6 +7,8 @@ from .backbone.graphs.maps import network_map as network_map
 from .backbone.graphs.projections import projection_backbone as projection_backbone
 from .backbone.graphs.projections import projection_significance as projection_significance
 from .backbone.graphs.weight_filters import disparity_filter as disparity_filter
+from .backbone.graphs.weight_filters import lans_filter as lans_filter
+from .backbone.graphs.weight_filters import noise_corrected_filter as noise_corrected_filter
 from .data.biadjacency import Biadjacency as Biadjacency
 from .ensemble.graphs.block_model import BlockModel as BlockModel
 from .ensemble.graphs.block_model import fit_block_model as fit_block_model
@@ -52,6 +54,8 @@ from .projection.graphs.named import hybrid_projected_graph as hybrid_projected_
 from .projection.graphs.named import jaccard_projected_graph as jaccard_projected_graph
 from .projection.graphs.named import pearson_projected_graph as pearson_projected_graph
 from .projection.graphs.named import probs_projected_graph as probs_projected_graph
+from .reporting.explanation import LinkExplanation as LinkExplanation
+from .reporting.explanation import explain_link as explain_link
 from .significance.graphs.link_significance import LinkSignificance as LinkSignificance
 
 __version__: str

@@ -38,4 +38,12 @@ def named_rows(data: Biadjacency, name: str, chosen: Iterable[Hashable] | None) 
     """The sorted positions of the rows that the option ``name`` chooses."""
     if chosen is None:
         return None
-    return chosen_positions(name, chosen, kept(data, "positions", lambda: positions(data.rows)))
+    return chosen_positions(name, chosen, _positions(data))
+
+
+def named_row(data: Biadjacency, name: str, label: Hashable) -> int:
+    return int(chosen_positions(name, [label], _positions(data))[0])
+
+
+def _positions(data: Biadjacency) -> dict[Hashable, int]:
+    return kept(data, "positions", lambda: positions(data.rows))

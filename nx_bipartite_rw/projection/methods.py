@@ -14,9 +14,7 @@ from ..support.sparse import binary, column_sums, row_sums, transposed, with_dat
 from ..support.types import Array
 from . import formulas
 from .formulas import Formula
-from .formulas import plain as plain
-from .product import EQUAL, Ceiling
-from .product import Product as Product
+from .product import EQUAL, Ceiling, Product
 
 # Within 1/SAFE to SAFE, no product of four weights leaves the range of a double.
 SAFE = 1e70

@@ -50,6 +50,13 @@ class Product(NamedTuple):
         terms: Array = np.minimum(left, right) if self.minima else left * right
         return terms
 
+    def terms_of_pair(self, u: int, v: int) -> tuple[Array, Array]:
+        """The data's columns that a source and a target share, and what each adds to their sum."""
+        left, right = self.left[[u]].toarray()[0], self.right[:, [v]].toarray()[:, 0]
+        shared = np.flatnonzero((left > 0) & (right > 0))
+        columns = shared if self.middles is None else self.middles[shared]
+        return columns, self.terms(left[shared], right[shared])
+
     def own_targets(self, rows: Array) -> Array:
         return rows if self.own is None else self.own[rows]
 

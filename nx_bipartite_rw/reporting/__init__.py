@@ -1,0 +1,1 @@
+"""Results in words and in parts, for the reader of a paper."""
