@@ -97,24 +97,26 @@ def interactive_map(
 
 
 def page(figure: Any) -> bytes:
-    text: str = figure.to_html(CONFIG, include_plotlyjs=True, div_id="map", default_height="96vh")
+    text: str = figure.to_html(CONFIG, include_plotlyjs=True, div_id="map")
     return text.encode()
 
 
 def plotly_figure(scene: Scene, G: nx.Graph) -> Any:
     unit = scene.unit(FRAME * 0.75) / 0.75  # a pixel is three quarters of a point
+    low, high = scene.limits(FRAME.real / FRAME.imag)
+    labels = dict(_labels(scene, unit, low, high))
+    outlined = list(labels) if len(scene.labelled) < len(G) else []
     traces = [
         *_lines(scene, scene.avoided, unit, AVOIDED_COLOR, AVOIDED_NAME),
         *_lines(scene, scene.links, unit, EDGE_COLOR, ""),
-        *_dots(scene, unit, list(_descriptions(scene, G))),
+        *_dots(scene, unit, list(_descriptions(scene, G)), outlined),
     ]
     kind = "scatter" if len(G) <= MOST_WITHOUT_WEBGL else "scattergl"
-    low, high = scene.limits(FRAME.real / FRAME.imag)
     layout = {
         "template": "none",
         "xaxis": {"visible": False, "range": [low.real, high.real]},
         "yaxis": {"visible": False, "range": [low.imag, high.imag]},
-        "annotations": list(_labels(scene, unit, low, high)),
+        "annotations": list(labels.values()),
         "legend": {"itemsizing": "constant", "y": 0.5, "font": {"size": FONT_SIZE + 1}},
         "margin": dict.fromkeys("lrtb", 10),
         "hovermode": "closest",
@@ -136,10 +138,11 @@ def _lines(scene: Scene, edges: Edges, unit: float, color: str, name: str) -> It
         yield {"x": z.real, "y": z.imag, "name": name, "hoverinfo": "skip", **style}
 
 
-def _dots(scene: Scene, unit: float, descriptions: list[str]) -> Iterator[Any]:
+def _dots(scene: Scene, unit: float, descriptions: list[str], outlined: list[int]) -> Iterator[Any]:
     for name, members, color in scene.groups:
         marker = {"color": color, "size": 2 * unit * scene.radii[members], "opacity": 1}
-        marker["line"] = {"color": "white", "width": 0.03 * unit}
+        rims = np.where(np.isin(members, outlined), "black", "white")
+        marker["line"] = {"color": rims.tolist(), "width": 0.035 * unit}
         if scene.shades is not None and not name:
             bar = {"len": 0.4, "y": 0.75, "thickness": 15, "title": _literal(scene.scale_name)}
             marker |= {"color": scene.shades[members], "colorscale": "Viridis", "colorbar": bar}
@@ -158,18 +161,21 @@ def _labels(scene: Scene, unit: float, low: complex, high: complex) -> Iterator[
     radii = unit * scene.radii
     offsets = place_labels(z, radii, scene.links, scene.labelled, extents, FRAME, scene.required)
     font = {"size": FONT_SIZE, "color": "black", "family": "Arial, sans-serif"}
-    style = {"font": font, "bgcolor": "rgba(255,255,255,0.8)", "borderpad": 0, "arrowwidth": 0.7}
-    for point, lines, offset in zip(scene.z[scene.labelled], texts, offsets, strict=True):
+    style = {"font": font, "bgcolor": "rgba(255,255,255,0.8)", "borderpad": 0}
+    style |= {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": "black"}
+    for node, lines, offset in zip(scene.labelled, texts, offsets, strict=True):
         if not np.isnan(offset):
+            point = scene.z[node]
             place = {"x": point.real, "y": point.imag, "ax": offset.real, "ay": -offset.imag}
-            yield {"text": "<br>".join(map(_literal, lines)), "arrowhead": 0, **place, **style}
+            yield node, {"text": "<br>".join(map(_literal, lines)), **place, **style}
 
 
 def _descriptions(scene: Scene, G: nx.Graph) -> Iterator[str]:
     degrees = np.bincount(np.concatenate(scene.links[:2]), minlength=len(G))
     for (node, data), name, degree in zip(G.nodes(data=True), scene.names, degrees, strict=True):
-        facts = [printable(node)] if name != printable(node) else []
-        facts += [f"{key}: {_short(value)}" for key, value in data.items() if str(value) != name]
+        facts = [f"{key}: {_short(value)}" for key, value in data.items()]
+        if name != printable(node):
+            facts = [str(node), *(fact for fact in facts if not fact.endswith(f": {name}"))]
         facts.append(f"{degree:,} link{'s' * int(degree != 1)}")
         lines = (line for fact in facts for line in textwrap.wrap(fact, 60, max_lines=4))
         yield "<br>".join([f"<b>{_literal(name)}</b>", *map(_literal, lines)])

@@ -88,6 +88,8 @@ def draw(scene: Scene, ax: Any, own_figure: bool) -> None:
     from .fitting import Fitter  # it needs Matplotlib
 
     ax.set_axis_off()
+    if own_figure:  # about where its layout will put it, so that the legend can be fitted
+        _move(ax, [0.02, 0.02, 0.96, 0.96])
     lines = [_lines(scene, scene.links, ax, color=EDGE_COLOR, zorder=1.1)]
     dots = []
     for name, members, color in scene.groups:
@@ -157,10 +159,13 @@ def _legend(scene: Scene, ax: Any, dots: list[Any], lines: list[Any], own_figure
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": columns}
         return ax.legend(handles, names, scatteryoffsets=[0.5], **place, **style)
 
-    # The size of an Axes is not final before its layout is, so a whole figure's width is guessed.
-    width = 0.97 * ax.figure.bbox.width if own_figure else ax.bbox.width
-    most = int(np.clip(width // (legend(1).get_window_extent().width + 3), 1, len(handles)))
-    made = legend(-(-len(handles) // -(-len(handles) // most)))
+    widths = np.array([text.get_window_extent().width for text in legend(1).get_texts()])
+    widths += 3.4 * FONT_SIZE * ax.figure.dpi / 72  # the handle and the gaps
+    for rows in range(1, len(handles) + 1):
+        columns = np.array_split(widths, -(-len(handles) // rows))
+        if sum(map(max, columns)) <= ax.bbox.width:
+            break
+    made = legend(len(columns))
     for handle in made.legend_handles[: len(listed)]:
         handle.set(sizes=[32], linewidth=0)
     for handle in made.legend_handles[len(listed) :]:
@@ -171,5 +176,9 @@ def _legend(scene: Scene, ax: Any, dots: list[Any], lines: list[Any], own_figure
     elif ax.figure.figure.get_layout_engine() is None:  # nothing else would make room
         left, bottom, wide, tall = ax.get_position().bounds
         taken = tall * min(height / ax.bbox.height, 0.5)
-        ax.set_position([left, bottom + taken, wide, tall - taken])
-        ax.set_in_layout(True)
+        _move(ax, [left, bottom + taken, wide, tall - taken])
+
+
+def _move(ax: Any, bounds: list[float]) -> None:
+    ax.set_position(bounds)
+    ax.set_in_layout(True)  # which set_position turns off

@@ -4,10 +4,12 @@ import re
 import textwrap
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import networkx as nx
 import numpy as np
+from scipy.spatial import KDTree
 
 from ..data.adjacency import check_graph, positions
 from ..data.subsets import chosen_positions
@@ -51,16 +53,33 @@ class Scene:
     required: bool  # whether the labels must all show
 
     def unit(self, frame: complex) -> float:
-        """The side of a node's share of a frame of width + i height, in points."""
-        return float(min(np.sqrt(frame.real * frame.imag / max(len(self.z), 1)), WIDEST_UNIT))
+        """The side of a node's share of a frame of width + i height, in points.
+
+        It is less where the nodes would touch, but given positions may coincide.
+        """
+        share = np.sqrt(frame.real * frame.imag / max(len(self.z), 1))
+        low, high = self.limits(frame.real / frame.imag)
+        scale = min(frame.real / (high - low).real, frame.imag / (high - low).imag)
+        return float(min(np.clip(scale * self._spacing, share / 3, share), WIDEST_UNIT))
+
+    @cached_property
+    def _spacing(self) -> float:
+        """The unit, in the measure of ``z``, at which nearly all nodes keep their clearance."""
+        if len(self.z) < 2:
+            return np.inf
+        points = np.column_stack([self.z.real, self.z.imag])
+        apart, nearest = (x[:, 0] for x in KDTree(points).query(points, [2]))
+        return float(np.quantile(apart / (self.radii + self.radii[nearest] + 1.5 * CLEARANCE), 0.1))
 
     @staticmethod
     def line_width(unit: float) -> float:
         return 0.05 * unit + 0.05
 
     def opacity(self, edges: Edges) -> float:
-        """Edges fade as they get more, so that they never hide the nodes."""
-        return float(np.clip(1.7 * len(self.z) / max(len(edges.weights), 1), 0.06, 0.65))
+        """Edges fade as they fill the page, so that they never hide the nodes."""
+        low, high = self.limits(1)
+        length = np.abs(self.z[edges.sources] - self.z[edges.targets]).sum() / abs(high - low)
+        return float(np.clip(0.7 * (np.sqrt(len(self.z)) / (length + 1e-9)) ** 0.6, 0.05, 0.65))
 
     def limits(self, aspect: float) -> tuple[complex, complex]:
         """Opposite corners of what to show in a frame, which may stretch the map by a half."""

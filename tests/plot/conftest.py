@@ -1,5 +1,3 @@
-import io
-
 import pytest
 from matplotlib.figure import Figure
 
@@ -9,4 +7,5 @@ def ax():
     """Whatever a test leaves here must also be drawable."""
     axes = Figure((7.2, 5.4), dpi=72).subplots()
     yield axes
-    axes.figure.savefig(io.BytesIO(), format="raw")
+    if axes.figure.stale:
+        axes.figure.draw_without_rendering()

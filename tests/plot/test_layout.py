@@ -48,6 +48,14 @@ def test_a_tree_fills_the_page_with_short_edges(G):
     assert np.mean(lengths) < pdist(xy).mean() / 8
 
 
+def test_equal_weights_in_a_dense_graph_favour_no_nodes():
+    xy = points(nx.planted_partition_graph(3, 70, 0.9, 0.02, seed=0))
+    nearest = KDTree(xy).query(xy, 4)[1]
+    assert np.mean(nearest // 70 == np.arange(210)[:, None] // 70) > 0.98
+    spreads = xy.reshape(3, 70, 2).std(axis=1).prod(axis=1)
+    assert spreads.max() < 1.5 * spreads.min()
+
+
 def test_components_are_packed_and_do_not_meet():
     sizes = np.random.default_rng(0).permutation([60, 20, 9, 9, 5, 3, 3, 2, 2, 2, *[1] * 20])
     G = nx.disjoint_union_all(nx.random_labeled_tree(int(n), seed=1) for n in sizes)

@@ -1,8 +1,5 @@
 """This folder's public functions under the contract."""
 
-import io
-from functools import partial
-
 import contract
 import pytest
 from matplotlib.figure import Figure
@@ -11,17 +8,20 @@ import nx_bipartite_rw as brw
 
 
 def drawn(function, *graphs):
-    function(*graphs, ax=Figure().subplots()).figure.savefig(io.BytesIO(), format="svg")
+    ax = function(*graphs, ax=Figure().subplots())
+    ax.minorticks_off()  # they take most of the time
+    ax.figure.draw_without_rendering()
 
 
+PANELS = Figure().subplots(3)
 CALLS = {
     "plot map": lambda G, _: drawn(brw.plot.network_map, G),
     "plot layout": lambda G, _: brw.plot.layout(G),
     "plot page": lambda G, _: brw.plot.interactive_map(G, groups="communities").to_json(),
     "plot paths": lambda G, _: drawn(brw.plot.path_lengths, G),
     "plot degrees": lambda G, _: drawn(brw.plot.degree_distributions, G),
-    "plot matrices": lambda G, _: drawn(brw.plot.filter_matrices, G, G),
-    "plot two-mode": lambda G, n: drawn(partial(brw.plot.filter_matrices, nodes=n), G, G),
+    "plot matrices": lambda G, _: brw.plot.filter_matrices(G, G, ax=PANELS),
+    "plot two-mode": lambda G, n: brw.plot.filter_matrices(G, G, nodes=n, ax=PANELS),
 }
 
 

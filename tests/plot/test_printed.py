@@ -5,7 +5,7 @@ import pickle
 from itertools import combinations
 from xml.etree import ElementTree
 
-import matplotlib
+import matplotlib.pyplot
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -114,6 +114,14 @@ def test_each_group_has_its_own_colour_and_the_legend_is_outside(ax, tree):
     box = ax.get_legend().get_window_extent()
     assert not box.overlaps(ax.bbox)
     assert all(ax.figure.bbox.contains(*xy) for xy in box.corners())
+
+
+def test_a_wide_legend_does_not_squeeze_a_new_figure():
+    groups = {node: f"the group of number {node}" for node in range(22)}
+    ax = drawn(draw(nx.path_graph(22), groups=groups, labels=False))
+    matplotlib.pyplot.close(ax.figure)
+    assert ax.get_position().width > 0.95
+    assert all(ax.figure.bbox.contains(*xy) for xy in ax.get_legend().get_window_extent().corners())
 
 
 def test_a_long_legend_says_what_it_leaves_out(ax):

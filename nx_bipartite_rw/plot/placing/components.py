@@ -10,7 +10,7 @@ from ...support.types import Array
 from . import stress
 from .spreading import ASPECT, fill_page, level, part
 
-STRONGEST_PER_NODE = 15  # further edges cost time and move nothing
+STRONGEST_PER_NODE = 15  # further edges cost time and add little
 SMALL = 40  # up to here, stress alone draws best
 MOST_FILLED = 200  # components that may be spread one by one; smaller ones go in batches
 BATCH = 600
@@ -22,7 +22,7 @@ def place_nodes(edges: Edges, radii: Array, rng: np.random.Generator) -> Array:
     size = len(radii)
     if not size:
         return np.zeros(0, complex)
-    u, v, weights = edges.take(map_edges(edges, size, STRONGEST_PER_NODE * size))
+    u, v, weights = _strongest(edges, size, rng)
     # Ranks stand in for weights, whose scale means nothing here.
     ordered = np.sort(weights)
     ranks = (ordered.searchsorted(weights) + ordered.searchsorted(weights, "right")) / 2
@@ -47,11 +47,26 @@ def place_nodes(edges: Edges, radii: Array, rng: np.random.Generator) -> Array:
     return z / max(z.real.max(), z.imag.max(), 1)
 
 
+def _strongest(edges: Edges, size: int, rng: np.random.Generator) -> Edges:
+    """The edges that rank highest at either end, and stay connected. Ties fall by chance."""
+    if len(edges.weights) <= STRONGEST_PER_NODE * size:
+        return edges
+    ends, chance = np.concatenate(edges[:2]), rng.random(len(edges.weights))
+    order = np.lexsort((np.tile(chance, 2), -np.tile(edges.weights, 2), ends))
+    ranks = np.argsort(order) - offsets(np.bincount(ends, minlength=size))[ends]
+    merits = edges._replace(weights=chance - ranks.reshape(2, -1).min(axis=0))
+    return edges.take(map_edges(merits, size, STRONGEST_PER_NODE * size))
+
+
 def _packed(z: Array, sizes: Array) -> Array:
     """Components, which come largest first, on shelves of the width that suits the page best."""
     points, starts = np.column_stack([z.real, z.imag]), offsets(sizes)[:-1]
     low, high = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
-    boxes = high - low + np.minimum(0.5 + 0.3 * np.sqrt(sizes), WIDEST_GAP)[:, None]
+    boxes = (
+        high
+        - low
+        + np.minimum(np.where(sizes > 1, 1 + 0.2 * np.sqrt(sizes), 0.75), WIDEST_GAP)[:, None]
+    )
     usual = np.sqrt(boxes.prod(axis=1).sum() * ASPECT)
     widths = np.maximum(usual * np.linspace(0.9, 1.4, 11), boxes[:, 0].max())
     tried = (_shelved(boxes, width) for width in widths)

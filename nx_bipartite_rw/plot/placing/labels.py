@@ -10,13 +10,15 @@ from ...support.types import Array
 DIRECTIONS = np.exp(1j * (np.pi / 2 + np.arange(24) * np.pi / 12))
 REACHES = np.array([1.5, 4, 7, 11, 16, 22, 29, 38, 50])  # from the node's rim, in points
 MOST_INKED = 0.1  # the share of the frame that labels which nobody asked for may take
+MOST_HIDDEN = 0.004  # and the share of the map's ink that one of them may cover
 MOST_SEARCHED = 400  # no page has room for more
+APART = 2 + 2j  # nearer labels read as one
 GRID = 1.0
 LEADER_COST = 1.5  # the ink, in square points, that a point of leader is worth
 
 
 def prominent(z: Array, ranking: Array, handy: Array, groups: Sequence[Array], count: int) -> Array:
-    """The very first of the ``ranking``, one of each group, and then others, all far apart.
+    """The first of the ``ranking``, one of each group without any, and others, all far apart.
 
     Past the very first, the order is ``handy``, which favours short names.
     """
@@ -27,9 +29,9 @@ def prominent(z: Array, ranking: Array, handy: Array, groups: Sequence[Array], c
     spacing = 0.55 * np.sqrt(np.ptp(z.real) * np.ptp(z.imag) / max(count, 1))
     chosen: list[int] = []
     while len(chosen) < count:
-        order = ranking if len(chosen) < count / 10 else handy
+        order = handy if chosen else ranking
         free = nearest >= min(spacing, nearest.max())
-        if order is handy and (free & unlabelled).any():
+        if len(chosen) >= count / 3 and (free & unlabelled).any():
             free &= unlabelled
         node = order[free[order].argmax()]
         chosen.append(node)
@@ -51,7 +53,7 @@ def place_labels(
     """The offset of each label's centre from its node, or NaN for one that finds no room.
 
     All is in points from the frame's lower left corner, and an extent is width + i height.
-    ``required`` labels are never left out: at worst they overlap.
+    The first label and ``required`` ones are never left out: at worst they overlap.
     """
     offsets: Array = 1j * (radii[labelled] + REACHES[0] + extents.imag / 2)
     if not 0 < len(labelled) <= MOST_SEARCHED:
@@ -67,13 +69,16 @@ def place_labels(
         spots = z[node] + tips + side.real * half.real + 1j * side.imag * half.imag
         lines = z[node] + tips[:, None] * np.linspace(0.3, 0.95, 6)
         slight = _overlaps(spots, half, marks, mark_halves)
+        slight += _overlaps(spots, half + APART, boxes, box_halves)
         slight += _overlaps(lines, 0j, boxes, box_halves).any(axis=1)
         grave = _overlaps(spots, half, boxes, box_halves)
         grave += ~_inside(spots - frame / 2, frame / 2 - half)
-        cost = ink.under(spots, half) + LEADER_COST * REACHES.repeat(len(DIRECTIONS))
+        hidden = ink.under(spots, half)
+        cost = hidden + LEADER_COST * REACHES.repeat(len(DIRECTIONS))
         best = np.lexsort((cost, slight, grave))[0]
         area = 4 * half.real * half.imag
-        if not required and (grave[best] or slight[best] or area > room):
+        unfit = grave[best] or slight[best] or area > room or hidden[best] > ink.spare
+        if unfit and at and not required:
             offsets[at] = np.nan
             continue
         offsets[at] = spots[best] - z[node]
@@ -105,6 +110,7 @@ class _Ink:
         inks = np.concatenate([np.pi * radii**2, np.abs(z[u] - z[v]).repeat(16) * width / 16])
         areas = np.histogram2d(points.real, points.imag, self.borders, weights=inks)[0]
         self.sums = np.pad(areas.cumsum(axis=0).cumsum(axis=1), (1, 0))
+        self.spare = inks.sum() * max(MOST_HIDDEN, 2 / len(z))
         self.rim = float(np.median(radii)) * (1 + 1j)
 
     def under(self, spots: Array, half: complex) -> Array:

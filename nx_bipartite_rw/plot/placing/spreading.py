@@ -20,7 +20,8 @@ PARTING_ROUNDS = 60
 def fill_page(z: Array, strengths: csr_array, rng: np.random.Generator) -> Array:
     """Edges pull and all nodes repel, so clusters close up and branches leave each other.
 
-    A pull hardly grows with length, or the few edges between clusters would merge them.
+    A pull grows with length up to a reach. That starts long, to untangle, and ends short, or the
+    few edges between clusters would merge them.
     """
     u, v, strength = Edges.of(strengths + strengths.T)
     # Each node has one unit of pull to give, so a hub's leaves stay with it.
@@ -30,14 +31,15 @@ def fill_page(z: Array, strengths: csr_array, rng: np.random.Generator) -> Array
     inertia = each.sum(axis=1) + 8 * REPULSION
     page = _Page(len(z))
     z = level(z)
-    z = z.real / z.real.std() * page.width + 1j * z.imag / z.imag.std() * page.height
-    z = z / 4.5 + jitter(len(z), rng)
+    x, y = (np.tanh(values / values.std() / 2) / 2 for values in (z.real, z.imag))
+    z = x * page.width + 1j * y * page.height + jitter(len(z), rng)
     speed = np.zeros_like(z)
     for done in np.arange(ROUNDS) / ROUNDS:
+        reach = (1 + 0.3 * page.width) ** max(0, 1 - done / 0.8)
         apart = z[v] - z[u]
         length = np.maximum(np.abs(apart), SLACK)
-        pull = each @ (apart * ((1 - SLACK / length) / np.sqrt(1 + length**2)))
-        push = REPULSION * min(1, 0.15 + 2 * done) * page.repulsion(z)
+        pull = each @ (apart * ((1 - SLACK / length) / np.sqrt(1 + (length / reach) ** 2)))
+        push = REPULSION * min(1, 0.05 + 1.5 * done) * page.repulsion(z)
         speed = MOMENTUM * speed + (pull + push) / inertia
         speed /= np.maximum(1, np.abs(speed))
         z += speed
