@@ -29,7 +29,7 @@ def real_networks(folder):
         target("weighted_projected_graph, gain on NetworkX", theirs / ours, at_least=15)
     G = common.contacts(folder, "reality_mining")
     for loops in True, False:
-        kept = brw.ghype_filter(G, 0.01, self_loops=loops).size()
+        kept = brw.ghype_filter(G, 0.01, self_loops=loops, correction=None).size()
         print(f"- reality_mining, self_loops={loops}: {kept} of {G.size():,} links stay")
 
     def with_scipy():
@@ -50,9 +50,15 @@ def high_school(folder):
     taken = seconds(lambda: brw.fit_block_model(G, classes).filter())
     target("µs an edge to fit and filter", 1e6 * taken / G.size(), at_most=20)
     for name, model in ("degrees", brw.GHypE(G)), ("classes", brw.fit_block_model(G, classes)):
-        H = model.filter(correction="fdr_bh")
+        H = model.filter()
         across = sum(classes[u] != classes[v] for u, v in H.edges)
         print(f"- beyond {name}: {H.size()} links, {across} across classes; AIC {model.aic:,.0f}")
+
+    people = common.read(folder, "highschool2013_nodes").set_index("node")
+    both = {column: brw.covariates.same(people[column]) for column in ("class", "gender")}
+    print(f"\n```\n{brw.fit_regression(G, both)}\n```\n")
+    taken = seconds(lambda: str(brw.fit_regression(G, both)))
+    target("seconds to fit and summarise both", taken, at_most=GHYPERNET_SECONDS["regression"] / 2)
 
     reference = folder.parent / "reference"
     pairs, covariates = (
@@ -66,7 +72,11 @@ def high_school(folder):
 
     G, xi = nx.from_numpy_array(table(pairs, "count")), table(pairs, "xi")
     fit = partial(
-        brw.fit_regression, G, {x: table(covariates, x) for x in covariates.columns[2:]}, xi=xi
+        brw.fit_regression,
+        G,
+        {x: table(covariates, x) for x in covariates.columns[2:]},
+        xi=xi,
+        errors="model",
     )
     target(
         "regression, gain on ghypernet", GHYPERNET_SECONDS["regression"] / seconds(fit), at_least=20
@@ -170,6 +180,24 @@ print(A.nnz // 2, seconds(score, 1))"""
             row(nodes, blocks, *common.in_fresh_process(code))
 
 
+def many_groups(folder):
+    """A `same` covariate on 100,000 nodes in 1,000 groups; memory is the whole process"""
+    code = """
+import networkx as nx
+rng, size = np.random.default_rng(0), 100_000
+u = rng.integers(size, size=1_030_000)
+near = u // 100 * 100 + rng.integers(100, size=len(u))
+v = np.where(rng.random(len(u)) < 0.3, near, rng.integers(size, size=len(u)))
+G = nx.empty_graph(size)
+G.add_weighted_edges_from(zip(*(x[u != v].tolist() for x in (u, v, rng.geometric(0.3, len(u))))))
+groups = {"group": brw.covariates.same({node: node // 100 for node in G})}
+print(G.size(), seconds(lambda: str(brw.fit_regression(G, groups)), 1))"""
+    links, taken, gigabytes = common.in_fresh_process(code)
+    target(f"seconds to fit and summarise {links:,.0f} links", taken, at_most=60)
+    target("GB, with the graph", gigabytes, at_most=1)
+
+
 if __name__ == "__main__":
     sections = [real_networks, high_school, calibration, approximations, single_urns, scale]
+    sections.append(many_groups)
     common.arguments(__doc__, sections, data_required=True)

@@ -25,6 +25,9 @@ class _Hypergeometric(NamedTuple):
     def mean(self) -> Array:
         return self.balls * (self.draws / self.total)
 
+    def take(self, which: Array) -> "_Hypergeometric":
+        return self._replace(balls=self.balls[which])
+
     def split(self, count: Array, which: Array) -> Split:
         balls = self.balls[which]
         return urn_split(count, balls, np.maximum(self.total - balls, 0), 1.0, self.draws)
@@ -57,7 +60,4 @@ def ladders(model: Ensemble, alternative: str) -> Ladders | None:
     if (12 + 8 * np.sqrt(laws.mean)).sum() > budget:
         return None
     most = np.minimum(np.ceil(laws.balls), model.draws)
-    return Ladders(
-        lambda at: laws._replace(balls=laws.balls[at]),
-        *(repeats[repeats > 0], most, model.tests, alternative),
-    )
+    return Ladders(laws.take, repeats[repeats > 0], most, model.tests, alternative)

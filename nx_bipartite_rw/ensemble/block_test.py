@@ -13,7 +13,7 @@ from .model import Ensemble
 from .urn import GivenUrn, Grouping, degrees_of
 
 MOST_BLOCK_PAIRS = 4_000_000
-BYTES_PER_CLASS_PAIR = 60
+BYTES_PER_CLASS_PAIR = 40
 
 
 class Means(NamedTuple):
@@ -59,7 +59,7 @@ def class_pairs(classes: Grouping) -> tuple[Array, Array]:
     """A node from each class of rows with a node from each class of columns, row by row."""
     rows, columns = (np.zeros(x.max() + 1, np.intp) for x in (classes.rows, classes.columns))
     what = f"a table of {len(rows):,} x {len(columns):,} kinds of node"
-    require_room(len(rows) * len(columns) * BYTES_PER_CLASS_PAIR, what, "Compare the models' aic")
+    require_room(len(rows) * len(columns) * BYTES_PER_CLASS_PAIR, what, "Use a null of blocks")
     rows[classes.rows] = np.arange(len(classes.rows))
     columns[classes.columns] = np.arange(len(classes.columns))
     return rows.repeat(len(columns)), np.tile(columns, len(rows))

@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import LinearOperator
 
 from ..support.arrays import find_sorted
 from ..support.pairs import PairSpace, joined
 from ..support.types import Array
+from .group_matrix import GroupMatrix
 from .pair_values import PairValues, Term, require_pairs
 from .urn import FactoredUrn, GivenUrn, Grouping, Urn, factored_urn
 
 # Up to this many pairs, whole matrices are quicker than sums over groups.
 SMALL = 1 << 19
 MOST_MATCHES = 12
-BYTES_PER_DENSE_CELL = 100
+BYTES_PER_DENSE_CELL = 80
 
 
 class Layer(NamedTuple):
@@ -127,23 +127,8 @@ class Cells:
             data = values[: len(u)] - by_pattern[self._listed_patterns]
             data = data if self.space.ordered else data / (1 + (u == v))
             extra = csr_array((data, v, self._row_starts), self.space.shape)
-
-        def times(x: Array, transposed: bool) -> Array:
-            total = np.full(self.space.shape[transposed], weights[0] * x.sum())
-            for weight, groups in zip(weights[1:], self._crossings[1:], strict=True):
-                own, other = (groups.rows, groups.columns)[:: -1 if transposed else 1]
-                total += (weight * np.bincount(other, x, own.max() + 1))[own]
-            if not self.space.loops:
-                total -= by_pattern[-1] * x
-            if extra is not None and not (self.space.ordered and transposed):
-                total += extra @ x
-            if extra is not None and (transposed or not self.space.ordered):
-                total += extra.T @ x
-            return total
-
-        return LinearOperator(
-            self.space.shape, lambda x: times(x, False), lambda x: times(x, True), dtype=float
-        )
+        missing = 0.0 if self.space.loops else by_pattern[-1]
+        return GroupMatrix(self._crossings, weights, missing, extra, self.space.ordered)
 
     def balls(self, urn: Urn) -> Array:
         if self.count == 1:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..significance.wallenius import FOREVER
 from ..support.arrays import distinct_keys
+from ..support.memory import require_room
 from ..support.pairs import PairSpace
 from ..support.sparse import Edges
 from ..support.types import Array
@@ -19,6 +20,8 @@ from .urn import GivenUrn, Grouping, Urn, configuration_urn, degrees_of, factore
 
 # A solved urn grows until no pair expects more than this share of its balls.
 ROOMY = 0.01
+# For each listed pair of a regression, its robust errors included.
+BYTES_PER_CELL, BYTES_PER_CELL_AND_TERM = 100, 55
 
 
 @dataclass(frozen=True)
@@ -117,6 +120,9 @@ def build_design(model: Specification, counts: Edges) -> tuple[Design, Point, Ar
         keys = space.all_keys()
         fixed.append(PairValues(keys, np.ones(len(keys))))
     cells = Cells.of_terms(space, [*terms, *fixed], model.reciprocal)
+    size = space.shape[0] * space.shape[1] if cells.dense else cells.count
+    needed = size * (BYTES_PER_CELL + BYTES_PER_CELL_AND_TERM * len(terms))
+    require_room(needed, f"a regression on {size:,} pairs", "covariates.same needs no such array")
     if isinstance(urn, GivenUrn):
         a, b = np.ones(space.shape[0]), np.ones(space.shape[1])
         base = cells.balls(urn) / np.maximum(cells.sums(a, b), 1) / urn.total

@@ -11,18 +11,17 @@ from ..significance.scored_links import ScoredLinks, with_absent
 from ..significance.tails import Verdict, check_alternative, judge_counts
 from ..significance.urn_tails import urn_split
 from ..support.arrays import slices, sums_of_others
-from ..support.memory import require_room
 from ..support.notices import warn
 from ..support.pairs import PAIRS_AT_ONCE, PairSpace
 from ..support.sparse import Edges
 from ..support.types import Array
 from .cells import BlockCells, Cells
+from .likely_pairs import likely_pairs
 from .pair_values import WIDEST_RATIO, Describe, PairValues, refuse_any
 from .urn import FactoredUrn, GivenUrn, Urn, configuration_urn
 
 MOST_DRAWS = 1e15
 MOST_BALLS = 1e40
-BYTES_PER_LIKELY_PAIR = 90
 
 
 def checked_counts(space: PairSpace, edges: Edges, describe: Describe) -> Array:
@@ -180,18 +179,9 @@ class Ensemble:
     def _likely_pairs(self) -> Iterator[tuple[Array, Array]]:
         """All pairs with P(X = 0) ≤ 1/2: in a roomy urn, P(X > 0) ≤ 2 m Ξ Ω / Σ Ξ Ω."""
         assert isinstance(self.urn, FactoredUrn)
-        if not self.draws:
-            return
-        least = self.cell_balls @ self.cell_odds / (4 * self.draws)
-        rows, columns = np.flatnonzero(self.urn.out), np.argsort(-self.urn.into)
-        needed = least / self.urn.out[rows] / (1 if self.space.ordered else 2)
-        counts = (-self.urn.into[columns]).searchsorted(-needed, "right")
-        found, remedy = 0, 'Test only the links, with alternative="greater"'
-        for u, v in self.space.among(rows, columns, counts):
-            likely = self.urn.balls(u, v) * self.odds(u, v) >= least
-            found += int(likely.sum())
-            require_room(found * BYTES_PER_LIKELY_PAIR, f"testing over {found:,} pairs", remedy)
-            yield u[likely], v[likely]
+        if self.draws:
+            least = float(self.cell_balls @ self.cell_odds) / (4 * self.draws)
+            yield from likely_pairs(self.urn, self.cells, self.cell_odds, least)
 
     @cached_property
     def log_likelihood(self) -> float:

@@ -18,7 +18,7 @@ Describe = Callable[[int, int], str]
 
 # Propensities further apart than this would overflow in the tails.
 WIDEST_RATIO = 1e100
-BYTES_PER_LISTED_PAIR = 60
+BYTES_PER_LISTED_PAIR = 50
 
 
 class PairValues(NamedTuple):

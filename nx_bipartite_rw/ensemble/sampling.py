@@ -19,7 +19,7 @@ from .cells import Layer
 from .model import Ensemble
 from .urn import FactoredUrn, Grouping, hubs_of
 
-BYTES_PER_DRAWN_PAIR = 120
+BYTES_PER_DRAWN_PAIR = 95
 TOO_LARGE = "A sample of a smaller graph, or with lower counts, would fit"
 
 

@@ -149,7 +149,7 @@ def configuration_urn(space: PairSpace, counts: Edges, blocks: Array | None = No
     out, into = degrees_of(space, counts)
     stubs = float(out.sum())
     if space.loops:
-        return FactoredUrn(space, stubs**2, out, into)  # E1
+        return FactoredUrn(space, stubs**2, out, into)  # E1, E2
     if not stubs:
         return factored_urn(space, out, into)
     if blocks is None or not blocks.any():

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import pickle
 
 import networkx as nx
 import numpy as np
@@ -265,3 +266,12 @@ def test_a_same_covariate_on_many_nodes_needs_no_matrix():
     G = nx.MultiGraph(zip(u[u != v].tolist(), v[u != v].tolist(), strict=True))
     fit = brw.fit_regression(G, {"x": same({u: u // 100 for u in G})}, errors="model")
     assert fit.coef["x"] == pytest.approx(math.log(201), abs=0.05)
+    assert fit.filter(alternative="two-sided", correction=None).graph["brw_tests"] > 1e8
+
+
+@pytest.mark.usefixtures("_both_routes")
+def test_models_and_scores_can_go_to_another_process():
+    G = nx.karate_club_graph()
+    fit, scores = brw.fit_regression(G, {"x": same("club")}, trials=39), brw.ghype_significance(G)
+    assert str(pickle.loads(pickle.dumps(fit))) == str(fit)
+    assert pickle.loads(pickle.dumps(scores)).to_pandas().equals(scores.to_pandas())

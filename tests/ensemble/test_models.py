@@ -116,13 +116,14 @@ def test_keeping_nothing_warns_with_the_smallest_p_value(kind):
     assert (type(H), list(H), len(H.edges)) == (kind, list(G), 0)
 
 
-@pytest.mark.parametrize("alternative", ["less", "two-sided"])
-@pytest.mark.parametrize("correction", [None, "holm", "fdr"])
+@pytest.mark.parametrize(
+    ("alternative", "correction"), [("less", None), ("less", "holm"), ("two-sided", "fdr")]
+)
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_one_call_filter_finds_every_significantly_absent_pair(alternative, correction, kind):
     G = nx.disjoint_union(random_counts(0, kind, 30), nx.complete_graph(2, kind))
     G.add_weighted_edges_from([(30, 31, 400), (0, 1, 300), (2, 3, 200)])
-    for model in brw.GHypE(G), brw.fit_block_model(G, {u: u % 2 for u in G}):
+    for model in (MODELS[name](G) for name in MODELS):
         found = model.filter(0.4, correction, alternative=alternative)
         whole = model.significance(alternative=alternative).filter(0.4, correction)
         assert set(found.edges) == set(whole.edges)

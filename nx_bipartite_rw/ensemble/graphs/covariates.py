@@ -20,7 +20,7 @@ from .alignment import encode, node_values, pairs_of_graph
 
 __all__ = ["Covariate", "distance", "linked", "reciprocity", "same", "shared_partners"]
 
-BYTES_PER_PARTNER_PAIR = 150
+BYTES_PER_PARTNER_PAIR = 75
 
 
 class Covariate:

@@ -26,7 +26,7 @@ from ..texts import ENSEMBLE
 from .alignment import as_array
 from .observed import Observed
 
-BYTES_PER_SAMPLED_EDGE = 400
+BYTES_PER_SAMPLED_EDGE = 380
 
 
 @documented(ENSEMBLE)

@@ -1,0 +1,38 @@
+"""A matrix that is constant within groups of nodes, but for a few entries."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..support.types import Array
+from .urn import Grouping
+
+
+@dataclass(frozen=True)
+class GroupMatrix:
+    """Σ weight · [u and v are in one group] − ``missing`` on the diagonal + ``extra``.
+
+    The first grouping has all nodes in one group. If not ``ordered``, ``extra`` is added both ways.
+    """
+
+    groupings: list[Grouping]
+    weights: Array
+    missing: float
+    extra: csr_array | None
+    ordered: bool
+
+    @property
+    def T(self) -> "GroupMatrix":
+        swapped = [Grouping(groups.columns, groups.rows) for groups in self.groupings]
+        return replace(self, groupings=swapped, extra=None if self.extra is None else self.extra.T)
+
+    def __matmul__(self, x: Array) -> Array:
+        total = np.full(len(self.groupings[0].rows), self.weights[0] * x.sum())
+        for weight, groups in zip(self.weights[1:], self.groupings[1:], strict=True):
+            total += (weight * np.bincount(groups.columns, x, groups.rows.max() + 1))[groups.rows]
+        if self.missing:
+            total -= self.missing * x
+        if self.extra is not None:
+            total += self.extra @ x if self.ordered else self.extra @ x + self.extra.T @ x
+        return total
