@@ -69,8 +69,7 @@ def product_space(folder):
     table = pd.read_csv(file, dtype={"product": str}, keep_default_na=False)
     exports = brw.Biadjacency.from_edgelist(table, "product", "country", "value")
     G = brw.network_map(brw.project(exports.rca(), method="proximity"), threshold=0.55)
-    for code, value in zip(exports.rows, exports.matrix.sum(axis=1), strict=True):
-        G.add_node(code, group=PRODUCTS[int(code[0])], trade=value)
+    nx.set_node_attributes(G, {code: PRODUCTS[int(code[0])] for code in G}, "group")
     return G
 
 
@@ -138,7 +137,7 @@ def gallery(folder):
     header("picture", "nodes", "edges", "this layout", "networkx.spring_layout")
     for make, options in {
         onet: {"labels": "title"},
-        product_space: {"size": "trade"},
+        product_space: {},
         flavour_network: {"labels": "title"},
         high_school: {},
     }.items():

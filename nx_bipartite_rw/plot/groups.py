@@ -55,7 +55,9 @@ def communities(
 ) -> dict[Hashable, str]:
     """Louvain's communities, numbered by size and named after their most prominent node."""
     G = nx.empty_graph(len(nodes))
-    G.add_weighted_edges_from(zip(*(column.tolist() for column in links), strict=True))
+    u, v, weights = (column.tolist() for column in links)
+    weights = weights if min(weights, default=1) > 0 else [1] * len(u)  # as modularity needs
+    G.add_weighted_edges_from(zip(u, v, weights, strict=True))
     found = nx.community.louvain_communities(G, seed=seed) if len(links.weights) else []
     place, of = np.argsort(ranking), {}
     for number, members in enumerate(sorted(found, key=len, reverse=True), 1):
@@ -69,6 +71,8 @@ def members_by_name(nodes: Sequence[Hashable], of: Mapping[Hashable, Any]) -> di
     """The positions in each group, with 9 before 10; last, under None, those in no group."""
     members: dict[Any, list[int]] = {}
     for at, node in enumerate(nodes):
+        if not isinstance(of.get(node), Hashable):
+            raise TypeError(f"node {node!r} has the groups {of[node]!r}. Give it only one")
         members.setdefault(of.get(node), []).append(at)
     return {name: np.array(members[name]) for name in sorted(members, key=_natural_order)}
 
@@ -82,8 +86,8 @@ def is_scale(values: Collection[Any]) -> bool:
 def colored(members: Mapping[Any, Array], colors: Mapping[Any, Any]) -> list[Group]:
     """Each group in a colour of its own. If those run out, the smallest groups count as none."""
     names = [name for name in members if name is not None]
-    if unknown := [name for name in colors if name not in members]:
-        raise ValueError(f"colors names {unknown[0]!r}, which is no group. They are {names[:20]}")
+    if colors and not any(name in colors for name in names):  # one dict may serve several maps
+        raise ValueError(f"colors names none of the groups, which are {names[:20]}")
     if not names:
         return [Group("", nodes, distinct_colors(1)[0]) for nodes in members.values()]
     largest = sorted(names, key=lambda name: -len(members[name]))[:MOST_COLORS]

@@ -19,20 +19,24 @@ Positions: TypeAlias = Mapping[Any, Any] | None
 LARGEST_AREA = 9  # times the average
 
 
-def widths(G: nx.Graph, weight: str | None) -> tuple[Edges, Edges]:
-    """The links, weakest first, and the pairs of ``sign`` −1, with widths whose mean is 1."""
+def signed_edges(G: nx.Graph, weight: str | None) -> tuple[Edges, Edges]:
+    """The links, weakest first and with weights within ±1; and the pairs of ``sign`` −1."""
     position, (positive, negative) = positions(G), split_by_sign(G)
     links, _ = read_edges(positive, position, weight, signed=True)
     u, v, weights = links.take(strongest_first(links, len(G))[::-1])
-    if len(weights) and weights[0] < weights[-1]:
-        weights = weights / np.abs(weights).max()
-        weights = 1 + 3 * np.sqrt((weights - weights[0]) / np.ptp(weights))
-        weights /= weights.mean()
-    else:
-        weights = np.ones(len(weights))
     ends = np.array([position[node] for edge in negative for node in edge[:2]], int)
     avoided = Edges(ends[::2], ends[1::2], np.ones(len(negative)))
-    return Edges(u, v, weights), avoided.take(strongest_first(avoided, len(G)))
+    links = Edges(u, v, weights / (np.abs(weights).max(initial=0) or 1))
+    return links, avoided.take(strongest_first(avoided, len(G)))
+
+
+def widths(weights: Array) -> Array:
+    """For weights in rising order. Their mean is 1."""
+    if not len(weights) or weights[0] == weights[-1]:
+        return np.ones(len(weights))
+    wide = 1 + 3 * np.sqrt((weights - weights[0]) / np.ptp(weights))
+    relative: Array = wide / wide.mean()
+    return relative
 
 
 def areas(G: nx.Graph, links: Edges, size: Sizes) -> Array:

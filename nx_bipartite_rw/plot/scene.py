@@ -111,13 +111,14 @@ def compose(
     if label_count is None:
         label_count = len(G) if len(G) <= ALL_LABELLED else USUAL_LABELS
     label_count, seed = check_whole("label_count", label_count, 0), whole_seed(seed)
-    links, avoided = measures.widths(G, weight)
+    weighted, avoided = measures.signed_edges(G, weight)
+    links = weighted._replace(weights=measures.widths(weighted.weights))
     areas = measures.areas(G, links, size)
     strengths = np.bincount(np.concatenate(links[:2]), np.tile(links.weights, 2), len(G))
     ranking = np.lexsort((-strengths, -areas))
     names, chosen = _labels(G, labels)
     if isinstance(groups, str) and groups == COMMUNITIES and not nx.get_node_attributes(G, groups):
-        of: Mapping[Hashable, Any] = grouping.communities(links, list(G), names, ranking, seed)
+        of: dict[Hashable, Any] = grouping.communities(weighted, list(G), names, ranking, seed)
     else:
         of = grouping.group_of_nodes(groups, G)[0]
     shades = None

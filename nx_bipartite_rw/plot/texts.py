@@ -29,8 +29,8 @@ DRAWING = texts(
     groups : str, dict or list of sets, optional
         What colours the nodes: a node attribute's name, ``{node: group}``, or the sets that
         ``networkx.community`` returns. ``"communities"`` finds them by Louvain's method, unless
-        an attribute has that name. Nodes of no group are grey. More than 12 distinct numbers,
-        not all whole, get a colour scale.
+        an attribute has that name, and uses the weights if all are positive. Nodes of no group are
+        grey. More than 12 distinct numbers, not all whole, get a colour scale.
     colors : dict, optional
         ``{group: colour}``, for groups that should not get the default one.
     """,

@@ -106,7 +106,11 @@ def test_all_labels_show_when_asked_for(ax):
 def test_each_group_has_its_own_colour_and_the_legend_is_outside(ax, tree):
     G, pos = tree
     groups = {node: f"group {at % 22}" for at, node in enumerate(G) if at}
-    drawn(draw(G, groups=groups, colors={"group 3": "black"}, labels=False, pos=pos, ax=ax))
+    drawn(
+        draw(
+            G, groups=groups, colors={"group 3": "black", "x": "red"}, labels=False, pos=pos, ax=ax
+        )
+    )
     assert legend(ax) == [*(f"group {at}" for at in range(22)), "other"]
     colours = np.array([dots.get_facecolor()[0, :3] for dots in ax.collections[1:]])
     assert to_hex(colours[3]) == "#000000"
@@ -144,6 +148,14 @@ def test_kinds_of_groups(ax, groups, names):
     G.add_node(10)
     assert legend(draw(G, groups=groups, ax=ax)) == names
     assert sorted(len(dots.get_offsets()) for dots in ax.collections[1:]) == [1, 5, 5]
+
+
+def test_communities_follow_the_weights(ax):
+    G = nx.complete_graph(8)
+    nx.set_edge_attributes(G, {(u, v): 1 + 9 * (u % 2 == v % 2) for u, v in G.edges}, "weight")
+    draw(G, groups="communities", pos={node: (node, 0) for node in G}, labels=False, ax=ax)
+    found = sorted(dots.get_offsets()[:, 0].tolist() for dots in ax.collections[1:])
+    assert found == [[0, 2, 4, 6], [1, 3, 5, 7]]
 
 
 def test_measurements_get_a_colour_scale(ax):
@@ -191,7 +203,8 @@ def test_changes_by_the_user_last(ax):
     [
         ({"groups": "clubs"}, "groups='clubs' gives no node a value.*'club'"),
         ({"groups": ["a", "b"]}, "a dict or a list of sets"),
-        ({"groups": "club", "colors": {"officer": "red"}}, "'officer', which is no group"),
+        ({"groups": "club", "colors": {"officer": "red"}}, "none of the groups.*Officer"),
+        ({"groups": {0: ["a", "b"]}}, "node 0 has the groups"),
         ({"labels": "name"}, "labels='name' gives no node a value"),
         ({"labels": [99]}, "99 is in labels but not in G"),
         ({"labels": 10}, "label_count=10"),
