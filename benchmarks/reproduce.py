@@ -29,6 +29,8 @@ PUBLISHED = {
 METHODS = {name: {"method": name} for name in PUBLISHED} | {
     "hybrid": {"method": "hybrid", "lam": 0.2}
 }
+WITH_BASELINE = METHODS | {"popularity": {"method": "popularity"}}
+DECIMALS = 3, 1, 1, 1
 
 
 def panels(count):
@@ -50,7 +52,7 @@ def recommendation(folder):
     """Table 1, the mean of five splits, with the published value in brackets"""
     header("method", "⟨r⟩", "⟨r⟩, all 1,682 movies", "HR-10", "HR-20", "HR-50")
     liked, every, gaps, first = liked_movies(folder), liked_movies(folder, True), [], {}
-    for name, options in METHODS.items():
+    for name, options in WITH_BASELINE.items():
         scores, wider = (
             [brw.evaluate_recommendations(data, seed=seed, **options) for seed in range(5)]
             for data in (liked, every)
@@ -59,13 +61,13 @@ def recommendation(folder):
             [[s.ranking_score, *(100 * s.hit_rate[n] for n in (10, 20, 50))] for s in scores],
             axis=0,
         )
-        texts = [
-            f"{x:.{d}f} ({y:.{d}f})"
-            for x, y, d in zip(ours, PUBLISHED[name], (3, 1, 1, 1), strict=True)
-        ]
+        texts = [f"{x:.{d}f}" for x, d in zip(ours, DECIMALS, strict=True)]
+        if name in PUBLISHED:
+            published = zip(texts, PUBLISHED[name], DECIMALS, strict=True)
+            texts = [f"{text} ({x:.{d}f})" for text, x, d in published]
+            gaps.append(np.abs(ours - PUBLISHED[name]))
+            first[name] = scores[0]
         row(name, texts[0], f"{np.mean([s.ranking_score for s in wider]):.3f}", *texts[1:])
-        gaps.append(np.abs(ours - PUBLISHED[name]))
-        first[name] = scores[0]
     print()
     target("the four walks, largest gap in ⟨r⟩", np.max(gaps[:4], axis=0)[0], at_most=0.015)
     target(
@@ -122,12 +124,12 @@ def observed_links(folder):
         observed = nx.Graph(common.read(folder, file).values[:, :2].tolist())
         scores[title] = {
             name: brw.evaluate_projection(data, observed=observed, **x)
-            for name, x in METHODS.items()
+            for name, x in WITH_BASELINE.items()
         }
-        brw.plot.roc_curves(scores[title], ax=ax).set_title(title)
+        brw.plot.roc_curves({name: scores[title][name] for name in METHODS}, ax=ax).set_title(title)
     save("roc")
     header("method", *sets)
-    for name in METHODS:
+    for name in WITH_BASELINE:
         row(name, *(f"{found[name].auc:.3f}" for found in scores.values()))
 
 

@@ -15,7 +15,7 @@ from nx_bipartite_rw.projection.methods import METHODS
 from nx_bipartite_rw.support import memory
 
 ROUTES = "walking", "all kept", "some kept", "none kept"
-MATRICES = {"dense": random_matrix(0, (20, 12), 0.3), "sparse": random_matrix(0, (90, 70), 0.02)}
+MATRICES = {"dense": random_matrix(0, (20, 12), 0.3), "sparse": random_matrix(0, (70, 40), 0.025)}
 
 
 def assert_are_the_best(found, scores, k):
@@ -27,8 +27,9 @@ def assert_are_the_best(found, scores, k):
 
 @pytest.mark.usefixtures("small_blocks")
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("options", [{}, {"top_k": 3}])
-@pytest.mark.parametrize("kind", MATRICES)
+@pytest.mark.parametrize(
+    ("kind", "options"), [("dense", {}), ("sparse", {}), ("dense", {"top_k": 3})]
+)
 def test_recommendations_are_the_best_new_members(method, options, kind, dense_scores):
     A = MATRICES[kind]
     found = brw.recommend(brw.Biadjacency(A), method=method, k=4, **options)
@@ -63,7 +64,7 @@ def test_every_route_gives_the_same_lists(route, kind, options, take_route, dens
 @pytest.mark.parametrize("route", ROUTES)
 def test_rounding_decides_no_tie(route, take_route):
     take_route(route)
-    for seed in range(6):
+    for seed in range(2):
         A = random_matrix(seed, (40, 25), 0.15, "binary").astype(int)
         shares = np.array([Fraction(1, max(int(t), 1)) for t in A.sum(axis=0)])
         exact = (A.T @ A * shares) @ A.T

@@ -24,8 +24,8 @@ from ..splits import split_probe
 from ..texts import EVALUATING
 from .held_out import HeldOut, own_split
 
-# Measured: a float, and its slot in a dict that has just grown.
-BYTES_PER_RECOMMENDATION, BYTES_PER_LIST = 90, 300
+# Peak memory, measured at the lengths where a dict has just grown.
+BYTES_PER_RECOMMENDATION, BYTES_PER_LIST = 100, 400
 
 
 @documented(EVALUATING, DATA, PROJECTING, RUNNING)
