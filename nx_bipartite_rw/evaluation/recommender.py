@@ -24,6 +24,8 @@ Result = TypeVar("Result")
 
 # The score of a row that the column has, or that no path reaches.
 UNLISTED = -np.inf
+# Weights of both signs are correlations or logarithms, so a smaller sum is only their rounding.
+CANCELLED = 1e-12
 
 
 class Recommender:
@@ -94,11 +96,13 @@ class Recommender:
             return new_scores(first, owned, self._divisors, k)
         sums = reduce(add, starmap(matmul, chain(first, terms)))
         if issparse(sums):
+            signed = np.iscomplexobj(sums.data)
             scores = Rows.of(sums + with_data(owned, np.full(owned.nnz, UNLISTED)))
-            scores = scores._replace(data=scores.data.real)
+            scores = scores._replace(data=_settled(scores.data) if signed else scores.data)
         else:
-            table = sums.real
-            table[np.diff(owned.indptr) == 0 if self._complete else sums == 0] = UNLISTED
+            unreached = np.diff(owned.indptr) == 0 if self._complete else sums == 0
+            table = _settled(sums) if np.iscomplexobj(sums) or sums.min(initial=0) < 0 else sums
+            table[unreached] = UNLISTED
             table[row_of_entries(owned.indptr), owned.indices] = UNLISTED
             scores = Rows.of_dense(table)
         if len(self._divisors):
@@ -124,6 +128,11 @@ def recommender(A: csr_array, scoring: Scoring) -> Recommender | Popularity:
 
 def _is_sparse_and_real(matrix: Any) -> bool:
     return bool(issparse(matrix) and matrix.dtype == float)
+
+
+def _settled(sums: Array) -> Array:
+    """Sums of weights of both signs as real numbers, with exact zeros where they cancel."""
+    return np.where(np.abs(sums.real) < CANCELLED, 0.0, sums.real)
 
 
 def _equals(scores: Array) -> tuple[Array, Array]:

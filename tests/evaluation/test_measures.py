@@ -42,6 +42,7 @@ def test_a_random_split_deals_out_every_edge_once():
     "options",
     [
         *({"method": name} for name in ("bpr", "hybrid", "count", "euclidean", "popularity")),
+        {"method": "pmi"},
         {"method": "pearson"},
         {"method": "pearson", "min_shared": 2},
         {"method": "proximity", "aggregate": "density"},

@@ -1,5 +1,6 @@
 """Recommendations against their dense definition, on every route."""
 
+import math
 from fractions import Fraction
 
 import networkx as nx
@@ -82,6 +83,22 @@ def test_a_member_whose_weights_cancel_is_still_reached(route, padding, take_rou
     A = np.array([[2, 0, 1, 1], [0, 2, 1, 1], [2, 0, 2, 0], [1, 1, 2, 0]])
     data = brw.Biadjacency(np.vstack([A, np.zeros((padding, 4))]))
     assert brw.recommend(data, method="pearson", all_pairs=False)[3] == {2: 0, 3: 0}
+
+
+@pytest.mark.parametrize("route", ROUTES[1:])
+def test_logarithms_that_cancel_leave_exactly_zero(route, take_route):
+    take_route(route)
+    zeros = 0
+    for seed in range(8):
+        A = random_matrix(seed, (30, 12), 0.3, "binary").astype(int)
+        shared, degrees = (A @ A.T).tolist(), A.sum(axis=1).tolist()
+        for j, listed in brw.recommend(brw.Biadjacency(A), method="pmi", k=30).items():
+            for v, score in listed.items():
+                givers = [u for u in np.flatnonzero(A[:, j]) if shared[u][v]]
+                ratios = (Fraction(12 * shared[u][v], degrees[u] * degrees[v]) for u in givers)
+                assert (score == 0) == (math.prod(ratios) == 1)
+                zeros += score == 0 and len(givers) > 2
+    assert zeros
 
 
 @pytest.mark.usefixtures("small_blocks")
