@@ -11,6 +11,7 @@ import nx_bipartite_rw as brw
 from nx_bipartite_rw.projection.methods import METHODS
 
 A = random_matrix(2, (12, 9), 0.4)
+A[:2, 5:8] = [[1, 2, 3], [4, 1, 0.5]]
 PAIRS = [(0, 1), (7, 2), (3, 11), (11, 3), (5, 6), (4, 9)]
 
 
