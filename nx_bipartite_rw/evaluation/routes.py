@@ -32,10 +32,11 @@ class Multiplier(NamedTuple):
     """What suits the code that multiplies the terms."""
 
     dense_steps: int  # of a dense product, which cost as much as one step of a sparse one
+    dense_overhead: int  # sparse steps that it takes, in addition, to sift one dense score
     block_scores: int
 
 
-SCIPY, COMPILED = Multiplier(8, 1 << 19), Multiplier(2, MOST_SCORES)
+SCIPY, COMPILED = Multiplier(8, 0, 1 << 19), Multiplier(2, 8, MOST_SCORES)
 
 
 class Walking:
@@ -70,7 +71,10 @@ class LookingUp:
     def __init__(
         self, job: Projection, owned: csr_array, multiplier: Multiplier, complete: bool
     ) -> None:
-        self._job, self._dense_steps, self._complete = job, multiplier.dense_steps, complete
+        self._job, self._complete = job, complete
+        # What a cell of dense weights costs, in sparse steps. A column's rows share the overhead.
+        overhead = multiplier.dense_overhead * owned.shape[0] / max(owned.nnz, 1)
+        self._cell_cost = 1 / multiplier.dense_steps + overhead
         self._bounds = bounds = job.engine.row_bounds()
         uses = column_sums(owned)
         needed = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
@@ -79,13 +83,14 @@ class LookingUp:
         self._kept, self._places = np.sort(kept), np.full(job.size, -1)
         self._places[self._kept] = np.arange(len(kept))
         self.sizes: Array = np.minimum(owned @ bounds, job.size)
+        self._keeps_all = not len(rest)
         self.block_scores = max(MOST_SCORES if len(rest) else multiplier.block_scores, job.size)
 
         paths, blocks = job.engine.paths, self.sizes.sum() / self.block_scores + 1
         self._computing = float(paths[kept].sum() + paths[rest] @ np.minimum(uses[rest], blocks))
         adding = uses @ bounds
-        if self._is_dense(len(kept), bounds[kept].sum()):
-            adding += uses[kept] @ (job.size / self._dense_steps - bounds[kept])
+        if self._is_dense(len(kept), bounds[kept].sum(), self._cell_cost):
+            adding += uses[kept] @ (job.size * self._cell_cost - bounds[kept])
         self.work = self._computing + float(adding)
 
     def prepare(self) -> None:
@@ -96,6 +101,8 @@ class LookingUp:
         self._dense = isinstance(self._weights, np.ndarray)
         if self._dense:
             self.sizes[:] = job.size
+            if self._keeps_all:  # SciPy multiplies them, and its blocks fit the cache
+                self.block_scores = min(self.block_scores, max(SCIPY.block_scores, job.size))
 
     def terms(self, owned: csr_array) -> Iterator[Term]:
         places = self._places[owned.indices]
@@ -115,13 +122,14 @@ class LookingUp:
             blocks = list(ordered_map(engine.score, parts, workers=workers, progress=progress))
         weights = vstack([csr_array((0, size)), *(x.to_csr(size) for x in blocks)], "csr")
         del blocks
-        if not self._complete and weights.data.min(initial=1) <= 0:
-            weights = with_data(weights, weights.data + 1j)
-        dense = self._complete or (may_be_dense and self._is_dense(len(rows), weights.nnz))
+        cost = self._cell_cost
+        if not self._complete and weights.data.min(initial=1) <= 0:  # only SciPy multiplies these
+            weights, cost = with_data(weights, weights.data + 1j), 1 / SCIPY.dense_steps
+        dense = self._complete or (may_be_dense and self._is_dense(len(rows), weights.nnz, cost))
         return weights.toarray() if dense else weights
 
-    def _is_dense(self, rows: int, entries: int) -> bool:
-        return bool(0 < rows * self._job.size <= min(self._dense_steps * entries, 2 * self._room))
+    def _is_dense(self, rows: int, entries: int, cell_cost: float) -> bool:
+        return bool(0 < rows * self._job.size <= min(entries / cell_cost, 2 * self._room))
 
 
 def _room_for_weights(wanted: float, edges: int) -> float:
