@@ -90,14 +90,16 @@ def error(found, expected):
     return np.max(np.abs(found[differ] - expected[differ]) / scale, initial=0)
 
 
-def overlap_in_columns_of_two(k_u, k_v, others):
-    """The log law of two rows' overlap over all matrices whose columns each hold two rows.
+def overlap_in_small_columns(degrees, sums):
+    """The log law of the overlap of rows 0 and 1 over all matrices with sums of 1 and 2.
 
-    Such a matrix is a loop-free pairing of stubs. Merge the other rows one by one, keeping count
-    of the ways to leave each number of stubs open; u and v must then take all the open ones.
+    Such a matrix is a loop-free pairing of stubs, once a further row fills the columns of one.
+    Merge the other rows one by one, keeping count of the ways to leave each number of stubs open;
+    the pair must then take all the open ones.
     """
+    k_u, k_v, *others = *degrees, list(sums).count(1)
     ways = np.zeros(1)
-    for k in others:
+    for k in sorted(others):
         before, joined = np.arange(len(ways))[:, None], np.arange(k + 1)
         with np.errstate(invalid="ignore"):
             terms = ways[:, None] + gammaln(before + 1) - gammaln(before - joined + 1)

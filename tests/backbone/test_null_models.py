@@ -211,7 +211,7 @@ def test_a_nested_matrix_with_one_flaw_does_not_overflow():
 def test_conditional_far_below_the_double_range():
     """Columns of two are far from hypergeometric, which would give −2020 for the full overlap."""
     A = np.kron(np.eye(4), np.ones((2, 900)))
-    expected = exact.log_tails(exact.overlap_in_columns_of_two(900, 900, [900] * 6))[1]
+    expected = exact.log_tails(exact.overlap_in_small_columns([900] * 8, [2] * 3600))[1]
     laws = Conditional(sparse.csr_array(A)).between(*np.zeros((2, 1), int))
     above = laws.split(np.arange(901.0), np.zeros(901, int)).above
     np.testing.assert_allclose(above, expected, rtol=0, atol=np.log(1.3))
