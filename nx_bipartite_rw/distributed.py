@@ -21,7 +21,7 @@ from .projection.graphs.request import Request
 from .projection.job import Projection, chosen_once, weakest_choices
 from .projection.texts import PROJECTING
 from .significance.corrections import significant
-from .significance.graphs.link_significance import case_results, edge_columns
+from .significance.graphs.link_significance import case_results, edge_columns, link_columns
 from .significance.scored_links import joined_links
 from .significance.texts import TESTING
 from .support.arrays import slices_by_cost
@@ -236,10 +236,7 @@ def _find(kept: _Kept, rows: slice) -> tuple[Edges, Array]:
 
 
 def _weigh(kept: _Kept, weighting: Weighting, found: tuple[Edges, Array]) -> dict[str, Array]:
-    links, case = found
-    edges, origin = weighting.apply(links)
-    results = {name: values[case[origin]] for name, values in kept.results.items()}
-    return edge_columns(edges) | {"shared": links.weights[origin]} | results
+    return link_columns(weighting, kept.results, *found)
 
 
 def _frame(labels: list[Hashable], blocks: list[Any], empty: dict[str, Array]) -> Any:

@@ -23,7 +23,7 @@ class Weighting:
         self._engines: dict[bool, Engine] = {}
         self.is_count, self.directed = method == "count", job.method.directed
 
-    def apply(self, links: Edges) -> tuple[Edges, Array]:
+    def arrange(self, links: Edges) -> tuple[Edges, Array]:
         """From sorted pairs u < v with their shared counts: edges, and the link behind each."""
         job, pruning = self.job, self.job.pruning
         origin = np.flatnonzero((links.weights >= pruning.min_shared) | (pruning.min_shared == 1))

@@ -203,6 +203,7 @@ class Backbone:
             alternative, alpha, correction, only_this_level, rows, trials, seed, workers, progress
         )
         self.weighting = Weighting(data.matrix, method, rows, workers=workers, **weighing)
+        self.blockwise = not (self.weighting.directed or self.weighting.job.pruning.top_k)
         self._settings = {
             "function": "projection_backbone",
             "null": null,
@@ -225,16 +226,11 @@ class Backbone:
             self._settings | {"trials": links.trials or None},
             self.question.alpha,
             self.question.correction,
-            count_as="shared",
-            blockwise=not (self.weighting.directed or self.weighting.job.pruning.top_k),
         )
 
     def arrange(self, links: Edges) -> tuple[Edges, Array]:
-        return self.weighting.apply(links)
+        return self.weighting.arrange(links)
 
     def without_edges(self) -> nx.Graph:
         kind = nx.DiGraph if self.weighting.directed else nx.Graph
         return graph_of_rows(self._data, kind, self.question.among)
-
-    def edge_data(self, links: Edges, weights: Array) -> list[dict[str, Any]]:
-        return [{"weight": weight} for weight in weights.tolist()]

@@ -8,6 +8,9 @@ import networkx as nx
 import numpy as np
 
 from ...data import networkx_internals, provenance, tables
+from ...data.count_graph import Counts
+from ...data.networkx_internals import BYTES_PER_NODE
+from ...support.arrays import offsets
 from ...support.checks import check_whole
 from ...support.docstrings import documented, texts
 from ...support.memory import require_room
@@ -16,6 +19,7 @@ from ...support.sparse import Edges
 from ...support.types import Array
 from ..corrections import ROUNDING, check_level, procedure, significant
 from ..scored_links import Scores, joined_links
+from . import edge_dicts
 
 # Peaks, measured by benchmarks/backbone.py --only memory.
 BYTES_PER_GRAPH_EDGE, BYTES_PER_TABLE_ROW = 620, 130
@@ -36,17 +40,18 @@ LEVEL = texts(
 )
 
 
-class Subject(Protocol):
-    """What was tested: it knows how its links look as edges."""
+class Arranger(Protocol):
+    def arrange(self, links: Edges) -> tuple[Edges, Array]:
+        """Edges between positions in the labels, and the link that each comes from."""
+
+
+class Projected(Arranger, Protocol):
+    """A projection whose shared counts were tested."""
 
     labels: list[Hashable]
-
-    def arrange(self, links: Edges) -> tuple[Edges, Array]:
-        """Edges between positions in ``labels``, and the link that each comes from."""
+    blockwise: bool  # it can arrange each block of links without the others
 
     def without_edges(self) -> nx.Graph: ...
-
-    def edge_data(self, links: Edges, weights: Array) -> list[dict[str, Any]]: ...
 
 
 class _Selection(NamedTuple):
@@ -85,19 +90,16 @@ class LinkSignificance:
     def __init__(
         self,
         links: Scores,
-        subject: Subject,
+        subject: Counts | Projected,
         settings: dict[str, Any],
         alpha: float = 0.01,
         correction: str | None = None,
         *,
-        count_as: str | None = None,  # the attribute for the tested count, if it is not the weight
-        blockwise: bool = False,  # the subject can arrange each block of links without the others
         ranks: bool = False,  # p is a rank, which can be 0 and must be strictly below alpha
     ) -> None:
         self.tests, self.labels = links.tests, subject.labels
         self._links, self._subject, self._settings = links, subject, settings
-        self._alpha, self._correction = alpha, correction
-        self._count_as, self._blockwise, self._ranks = count_as, blockwise, ranks
+        self._alpha, self._correction, self._ranks = alpha, correction, ranks
 
     def __len__(self) -> int:
         return int(self._repeats().sum())
@@ -124,8 +126,7 @@ class LinkSignificance:
         """
         alpha = self._alpha if alpha is None else alpha
         correction = self._correction if correction is ... else correction
-        G = self._subject.without_edges()
-        return self._fill(G, self._at_level(alpha, correction), correction, alpha=float(alpha))
+        return self._graph(self._at_level(alpha, correction), correction, alpha=float(alpha))
 
     def strongest(self, n: int) -> nx.Graph:
         """The ``n`` links of smallest p-value, significant or not.
@@ -142,11 +143,7 @@ class LinkSignificance:
             and its pruning then applies to these links.
         """
         n = check_whole("n", n)
-        G, log_p, repeats = (
-            self._subject.without_edges(),
-            self._links.verdict.log_p,
-            self._repeats(),
-        )
+        log_p, repeats = self._links.verdict.log_p, self._repeats()
         order = np.argsort(log_p)
         last = log_p[order[repeats[order].cumsum() >= n][:1]].min(initial=0)
         cases, adjusted = self._significant(1, self._correction)
@@ -161,7 +158,7 @@ class LinkSignificance:
 
         results = self._results(cases, adjusted, self._correction)
         chosen = _Selection(min(n, len(self)), results, blocks(n - repeats[cases[~tied]].sum()))
-        return self._fill(G, chosen, self._correction, strongest=n)
+        return self._graph(chosen, self._correction, strongest=n)
 
     @documented(LEVEL)
     def to_pandas(
@@ -200,7 +197,7 @@ class LinkSignificance:
             ``source`` and ``target`` are positions in ``labels``.
         """
         chosen = self._at_level(alpha, correction)
-        return self._columns(chosen.results, *_joined(chosen))
+        return link_columns(self._subject, chosen.results, *_joined(chosen))
 
     @documented(LEVEL)
     def iter_arrays(
@@ -220,8 +217,9 @@ class LinkSignificance:
             directed or it has a ``top_k``.
         """
         chosen = self._at_level(alpha, correction)
-        blocks = chosen.blocks if self._blockwise else [_joined(chosen)]
-        return (self._columns(chosen.results, *block) for block in blocks)
+        whole = isinstance(self._subject, Counts) or not self._subject.blockwise
+        blocks = [_joined(chosen)] if whole else chosen.blocks
+        return (link_columns(self._subject, chosen.results, *block) for block in blocks)
 
     def _repeats(self) -> Array:
         repeats = self._links.repeats
@@ -248,33 +246,42 @@ class LinkSignificance:
             del results["log_p_value"]
         return results
 
-    def _columns(self, results: dict[str, Array], links: Edges, case: Array) -> dict[str, Array]:
-        edges, origin = self._subject.arrange(links)
-        counts = {self._count_as: links.weights[origin]} if self._count_as else {}
-        case = case[origin]
-        return edge_columns(edges) | counts | {name: x[case] for name, x in results.items()}
-
-    def _fill(
-        self, G: nx.Graph, chosen: _Selection, correction: str | None, **level: Any
-    ) -> nx.Graph:
+    def _graph(self, chosen: _Selection, correction: str | None, **level: Any) -> nx.Graph:
+        subject, results = self._subject, chosen.results
         links, case = _joined(chosen)
-        edges, origin = self._subject.arrange(links)
+        edges, origin = subject.arrange(links)
         links, case = links.take(origin), case[origin]
-        require_room(
-            len(case) * BYTES_PER_GRAPH_EDGE, f"a graph of {len(case):,} links", FEWER_LINKS
-        )
+        needed = len(case) * BYTES_PER_GRAPH_EDGE + len(self.labels) * BYTES_PER_NODE
+        require_room(needed, f"a graph of {len(case):,} links", FEWER_LINKS)
+        with networkx_internals.collector_paused():
+            G = subject.without_edges()
+            if isinstance(subject, Counts):
+                data = subject.edge_data(links, edges.weights)
+                edge_dicts.write(data, {name: values[case] for name, values in results.items()})
+            else:
+                shared = np.zeros(len(results["expected"]), np.int64)
+                shared[case] = links.weights
+                data = edge_dicts.by_case({"weight": shared, "shared": shared} | results, case)
+                if edges.weights.dtype.kind == "f" or (edges.weights != links.weights).any():
+                    edge_dicts.write(data, {"weight": edges.weights})
+            if (np.diff(edges.sources) < 0).any():
+                networkx_internals.fill_unsorted(G, edges.sources, edges.targets, data)
+            else:
+                indptr = offsets(np.bincount(edges.sources, minlength=len(G)))
+                networkx_internals.fill_edges(G, indptr, edges.targets, data)
         ran = procedure(correction, self._links.ladders)
         provenance.record(G, **self._settings, **level, correction=ran, tests=self.tests)
-        with networkx_internals.collector_paused():
-            data = self._subject.edge_data(links, edges.weights)
-            columns = {self._count_as: links.weights} if self._count_as else {}
-            for name, values in chosen.results.items():
-                columns[name] = values.astype(object)[case]  # a case's links share its numbers
-            for name, values in columns.items():
-                for attributes, value in zip(data, values.tolist(), strict=True):
-                    attributes[name] = value
-            networkx_internals.fill_unsorted(G, edges.sources, edges.targets, data)
         return G
+
+
+def link_columns(
+    subject: Arranger, results: dict[str, Array], links: Edges, case: Array
+) -> dict[str, Array]:
+    """The columns of a table of some links, from the ``results`` of their cases."""
+    edges, origin = subject.arrange(links)
+    counts = {} if isinstance(subject, Counts) else {"shared": links.weights[origin]}
+    case = case[origin]
+    return edge_columns(edges) | counts | {name: values[case] for name, values in results.items()}
 
 
 def case_results(scores: Scores, cases: Array, adjusted: Array | None) -> dict[str, Array]:
