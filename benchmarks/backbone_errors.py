@@ -4,6 +4,7 @@ import itertools
 import sys
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import common
 import networkx as nx
@@ -12,6 +13,7 @@ from common import header, row, target
 from scipy import sparse, stats
 
 import nx_bipartite_rw as brw
+from nx_bipartite_rw.backbone import pairings
 from nx_bipartite_rw.backbone.conditional import Conditional
 from nx_bipartite_rw.backbone.curveball import shuffles
 from nx_bipartite_rw.backbone.null_models import NULLS
@@ -27,20 +29,27 @@ warnings.filterwarnings("ignore", "no link is significant")
 
 def tails(_):
     """conditional's tails against exact laws, down to 1e-9: the worst ratio of each pair of rows"""
-    rng = np.random.default_rng(2027)
     header("matrices", "pairs", "upper, most too small", "lower, most too small",
            "upper too large: median", "95%", "most", "largest error of expected")  # fmt: skip
-    worst = 0
-    for name, draw, law, count in (
-        ("columns of two", designs.columns_of_two, exact.overlap_in_small_columns, 300),
-        ("columns of one or two", designs.few_rows, exact.overlap_in_small_columns, 300),
-        ("up to 6 × 9", designs.tiny, exact.overlap_by_columns, 400),
-    ):
+
+    def measure(name, draw, law, count):
+        rng = np.random.default_rng(2027)
         errors = np.array([x for _ in range(count) for x in designs.tail_errors(draw(rng), law)])
         small, low, large, mean = errors.T
-        row(name, len(errors), small.max(), low.max(), *np.quantile(large, [0.5, 0.95, 1]), mean.max())
-        worst = max(worst, small.max())
-    target("\nupper tails, most too small", worst, at_most=1.3)
+        large = np.quantile(large, [0.5, 0.95, 1])
+        row(name, len(errors), small.max(), low.max(), *large, mean.max())
+        return small.max()
+
+    worst = max(
+        measure("columns of two", designs.columns_of_two, exact.overlap_in_small_columns, 300),
+        measure("columns of one or two", designs.few_rows, exact.overlap_in_small_columns, 300),
+        measure("up to 6 × 9", designs.tiny, exact.overlap_by_columns, 400),
+    )
+    with mock.patch.object(pairings, "MOST_COLUMNS", 0):
+        name = "columns of two, without the exact law"
+        measure(name, designs.columns_of_two, exact.overlap_in_small_columns, 300)
+    print()
+    target("upper tails, most too small", worst, at_most=1.3)
 
 
 def any_link(A, runs, seed, alternative="greater"):
@@ -80,7 +89,8 @@ def noise(_, count=500, runs=400, alternative="greater"):
     for low, high in (3, 5), (6, 15), (16, 40), (41, 100):
         chosen = (low <= rows) & (rows <= high)
         row(f"{low} to {high}", chosen.sum(), 100 * hits[chosen].mean() / runs)
-    target(f"\nall {count * runs:,} runs, %", 100 * hits.mean() / runs, at_most=1)
+    print()
+    target(f"all {count * runs:,} runs, %", 100 * hits.mean() / runs, at_most=1)
     beyond = stats.binom.sf(hits - 1, runs, 0.03) < 0.05
     target("designs above 3% beyond sampling error", beyond.sum(), at_most=0)
     again = [any_link(matrices[at], 4000, count + at, alternative) for at in np.argsort(-hits)[:10]]
@@ -109,7 +119,9 @@ def planted(_):
         for _ in range(20):
             activity = np.outer(*(rng.lognormal(0, 0.4, size) for size in (rows, columns)))
             chances = activity * np.where(group[:, None] == topic, inside, outside)
-            scores = brw.projection_significance(brw.Biadjacency(rng.random(chances.shape) < chances))
+            scores = brw.projection_significance(
+                brw.Biadjacency(rng.random(chances.shape) < chances)
+            )
             links = scores.to_arrays(0.01)
             false = group[links["source"]] != group[links["target"]]
             plain = len(scores.to_arrays(0.01, "fdr_bh")["source"])

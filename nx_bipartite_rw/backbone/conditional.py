@@ -10,6 +10,7 @@ from ..support.types import Array
 from .class_laws import pieced_together
 from .column_subsets import ColumnSubsets
 from .configuration import ConfigurationModel
+from .pairings import Pairings, has_pairings
 from .saddlepoint import Saddlepoint
 from .small_layers import is_small, summed
 
@@ -26,6 +27,7 @@ class Conditional(ConfigurationModel):
             for number, layer in enumerate(self.layers)
             if len(layer.sums)
         }
+        self._pairings = {n: Pairings(x) for n, x in enumerate(self.layers) if has_pairings(x)}
 
     def most(self, u: Array, v: Array) -> Array:
         return self.degrees[v]
@@ -42,6 +44,15 @@ class Conditional(ConfigurationModel):
     def _pieces(self, u: Array, v: Array) -> Iterator[tuple[Array, int, Laws]]:
         for number, at in self.free_layers(v):
             layer = self.layers[number]
-            if len(at := at[u[at] >= layer.first]):
+            at = at[u[at] >= layer.first]
+            if pairings := self._pairings.get(number):
+                heavy = v[at] - layer.first < pairings.classes
+                some, at = at[heavy], at[~heavy]
+                yield (
+                    some,
+                    layer.held,
+                    pairings.between(u[some] - layer.first, v[some] - layer.first),
+                )
+            if len(at):
                 pairs = self._subsets[number].pairs(u[at] - layer.first, v[at] - layer.first)
                 yield at, layer.held, summed(pairs) if is_small(layer) else Saddlepoint(pairs)
