@@ -1,9 +1,11 @@
-"""Time and check the null models for projections."""
+"""Time and check the null models for projections. backbone_errors.py counts their errors."""
 
 import contextlib
 import io
+import itertools
 import warnings
 from functools import partial
+from unittest import mock
 
 import common
 import networkx as nx
@@ -13,8 +15,9 @@ from common import header, row, seconds, target
 from scipy import sparse
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.backbone import fdsm
+from nx_bipartite_rw.backbone import curveball
 from nx_bipartite_rw.backbone.null_models import NULLS
+from nx_bipartite_rw.significance import discrete
 
 R_SECONDS_PER_TRIAL = 0.063  # backbone 3.0.3, measured apart on the same kind of machine
 warnings.filterwarnings("ignore", "no link is significant")
@@ -25,7 +28,7 @@ def table(A, **options):
 
 
 def shuffled(A):
-    return next(fdsm.shuffles(A, 1, np.random.default_rng(0))).to_csr(A.shape)
+    return next(curveball.shuffles(A, 1, np.random.default_rng(0))).to_csr(A.shape)
 
 
 def senate(folder):
@@ -160,5 +163,84 @@ def speed(folder):
     target("walmart, time over the unfiltered graph's", times[0] / times[1], at_most=2)
 
 
+def power(folder):
+    """Links that each false discovery rate keeps at 1%"""
+    header("data", "fdr_bh", "fdr", "fdr with every ladder")
+    for name in "onet", "cora", "boards", "marvel", "movielens100k":
+        data = common.two_mode(folder, name)
+        for side, each in zip(common.TWO_MODE[name][1:], (data, data.T), strict=True):
+            kept = [links(each, correction=correction) for correction in ("fdr_bh", "fdr")]
+            with mock.patch.object(discrete, "RUNGS", 1 << 40):
+                row(f"{name}: {side}", *kept, links(each))
+    activities = common.two_mode(folder, "onet").T
+    print()
+    target("O*NET's activities", links(activities), at_least=15_000)
+
+
+def links(data, **options):
+    return brw.projection_backbone(data, **options).number_of_edges()
+
+
+def timed(setup, call, release=False):
+    """The best seconds of a call in a process of its own, and that process's peak in GB."""
+    code = f"import warnings; warnings.simplefilter('ignore')\n{setup}\n"
+    return common.in_fresh_process(f"{code}print(seconds(lambda: {call}, 3, 20))", release)
+
+
+def gain(folder):
+    """With fdr_bh, beside the first release: seconds from the matrix to the graph"""
+    header("data", "release", "now", "gain", "now with fdr")
+    gains = []
+    for name, side in itertools.product(("gowalla", "movielens1m", "walmart"), ("", ".T")):
+        setup = f"data = two_mode(Path({str(folder.resolve())!r}), {name!r}){side}"
+        call = "brw.projection_backbone(data, correction='fdr_bh')"
+        before, now = (timed(setup, call, release)[0] for release in (True, False))
+        gains.append(before / now)
+        row(name + side, before, now, gains[-1], timed(setup, "brw.projection_backbone(data)")[0])
+    print()
+    target("geometric mean", common.geometric_mean(gains), at_least=4)
+
+
+def scale(_):
+    """Large skewed graphs, and many columns"""
+    setup = "data = brw.Biadjacency(skewed(400_000, 200_000, 3_000_000, exponent=0.66))"
+    before = timed(setup, "brw.project(data, top_k=10)", release=True)[0]
+    now, peak = timed(setup, "brw.projection_backbone(data)")
+    target("3e6 edges, time over the first release's top 10", now / before, at_most=3)
+    target("3e6 edges, GB", peak, at_most=1.5)
+    setup = "data = brw.Biadjacency(skewed(1_000_000, 500_000, 10_000_000, exponent=0.6))"
+    now, peak = timed(setup, "brw.projection_backbone(data)")
+    target(f"1e7 edges ({now:.0f} s), GB", peak, at_most=3)
+    for null in "sdsm", "fixedfill":
+        times = []
+        for columns in 12_000, 120_000:
+            data = brw.Biadjacency(np.random.default_rng(0).random((5, columns)) < 0.5)
+            times.append(seconds(partial(brw.projection_backbone, data, null=null)))
+        name = f"{null}, 5 × 120,000 ({times[1]:.2f} s) over 5 × 12,000"
+        target(name, times[1] / times[0], at_most=15)
+
+
+def memory(_):
+    """Peak bytes a link, of a million or more that each have a p-value of their own or share few"""
+    header("result", "few cases", "many cases")
+    shapes = (
+        "np.kron(np.eye(2), np.ones((1100, 3)))",
+        "np.random.default_rng(0).random((1500, 1500)) < np.linspace(0.02, 0.9, 1500)[:, None]",
+    )
+    for call in "filter(1)", "to_pandas()":
+        sizes = []
+        for shape in shapes:
+            setup = (
+                f"scores = brw.projection_significance(brw.Biadjacency({shape}), null='fixedrow', "
+                "method='cosine', correction='fdr_bh', alternative='two-sided')\n"
+                "open('/proc/self/clear_refs', 'w').write('5')\n"
+                "print(len(scores), open('/proc/self/status').read().split('VmRSS:')[1].split()[0])"
+            )
+            size, before, peak = common.in_fresh_process(f"{setup}\nscores.{call}")
+            sizes.append(round((peak * 1e9 - before * 1024) / size))
+        row(call, *sizes)
+
+
 if __name__ == "__main__":
-    common.arguments(__doc__, [exactness, agreement, noise, nulls, speed], data_required=True)
+    sections = [exactness, agreement, noise, nulls, power, speed, gain, scale, memory]
+    common.arguments(__doc__, sections, data_required=True)

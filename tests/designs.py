@@ -1,20 +1,37 @@
-"""Random margins of awkward shapes, and the errors of the conditional null on them."""
+"""Matrices of awkward shapes, and the errors of the conditional null on them."""
 
 import exact
 import numpy as np
+from helpers import reference
 from scipy import sparse
 
+import nx_bipartite_rw as brw
 from nx_bipartite_rw.backbone.conditional import Conditional
 
 
-def with_margins(degrees, sums):
-    """A matrix with these margins by Ryser's rule, or None if there is none."""
-    left, A = np.array(degrees), np.zeros((len(degrees), len(sums)))
-    for column, t in enumerate(sums):
-        rows = np.argsort(-left, kind="stable")[:t]
-        A[rows, column] = 1
-        left[rows] -= 1
-    return None if left.any() else A
+def table(A, null="conditional", alternative="greater", **options):
+    scores = brw.projection_significance(
+        brw.Biadjacency(A), null=null, alternative=alternative, **options
+    )
+    return scores.to_pandas()
+
+
+def davis_matrix():
+    cells = reference("davis.edges.csv")
+    return sparse.coo_array((cells["count"], (cells["i"], cells["j"]))).toarray()
+
+
+def planted(seed=0):
+    same = (np.arange(100)[:, None] < 50) == (np.arange(60) < 30)
+    return np.random.default_rng(seed).random((100, 60)) < np.where(same, 0.9, 0.1)
+
+
+def awkward_matrix(seed):
+    """Small, and often with full and empty lines or a nested core."""
+    rng = np.random.default_rng(seed)
+    rows, columns = rng.integers(2, 14, 2)
+    logits = np.add.outer(rng.normal(size=rows), rng.normal(size=columns)) * rng.choice([0.5, 2, 9])
+    return (rng.logistic(size=(rows, columns)) < logits).astype(float)
 
 
 def uneven_weights(rng, size):

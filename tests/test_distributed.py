@@ -1,14 +1,19 @@
-"""Projections on a real cluster of two processes."""
+"""Projections and backbones on a real cluster of two processes."""
 
+import datetime
 import os
 import signal
 import time
 
+import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
+from designs import planted
 from helpers import random_matrix
 
 import nx_bipartite_rw as brw
+from nx_bipartite_rw.backbone import census
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.filterwarnings(
@@ -54,12 +59,64 @@ def test_labels_keep_their_type():
     assert brw.distributed.project(data).compute().values.tolist() == [[(1, "a"), 2.5, 0.25]]
 
 
-def test_a_worker_killed_midway_loses_nothing(client, tmp_path):
+@pytest.mark.usefixtures("client")
+def test_labels_are_written_or_refused_by_name(tmp_path):
+    days = [datetime.date(2020, 1, 1), datetime.date(2020, 1, 2)]
+    brw.distributed.project(brw.Biadjacency([[1], [1]], days)).to_parquet(tmp_path / "days")
+    assert pd.read_parquet(tmp_path / "days").values.tolist() == [[*days, 0.25]]
+    frame = brw.distributed.project(brw.Biadjacency([[1], [1]], [(1, "a"), (2, "b")]))
+    with pytest.raises(TypeError, match=r"\(1, 'a'\).*astype"):
+        frame.to_parquet(tmp_path / "pairs")
+    frame.astype({"source": "string", "target": "string"}).to_parquet(tmp_path / "pairs")
+    assert pd.read_parquet(tmp_path / "pairs")["source"].tolist() == ["(1, 'a')"]
+
+
+GROUPS = brw.Biadjacency(planted()[30:70], [f"n{i}" for i in range(40)])
+
+
+def assert_same_backbone(frame, **options):
+    H = brw.projection_backbone(GROUPS, **options)
+    found = nx.from_pandas_edgelist(frame, edge_attr=True, create_using=type(H))
+    assert len(frame) == H.size() > 20
+    assert all(found.edges[edge] == data for edge, data in H.edges.items())
+
+
+@pytest.mark.usefixtures("client")
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"alternative": "two-sided", "correction": "holm", "null": "fixedrow"},
+        {"method": "probs", "among": GROUPS.rows[5:]},
+        {"method": "cosine", "top_k": 2, "correction": None},
+    ],
+)
+def test_the_cluster_gives_the_local_backbone(options, monkeypatch):
+    monkeypatch.setattr(census, "TASK_PATHS", 3000)
+    frame = brw.distributed.backbone(GROUPS, npartitions=3, **options)
+    assert frame.npartitions == (1 if "top_k" in options else 3)
+    assert_same_backbone(frame.compute(), **options)
+
+
+@pytest.mark.usefixtures("client")
+def test_backbones_of_nothing_and_of_nulls_that_cannot_stream():
+    for A in [[1]], [[1], [1]], np.zeros((0, 0)):
+        assert brw.distributed.backbone(brw.Biadjacency(A)).compute().empty
+    with pytest.raises(ValueError, match="needs the whole projection"):
+        brw.distributed.backbone(GROUPS, null="fdsm")
+
+
+@pytest.mark.parametrize("job", ["project", "backbone"])
+def test_a_worker_killed_midway_loses_nothing(client, tmp_path, job):
     def slowly(part):
         time.sleep(0.15)
         return part
 
-    frame = brw.distributed.project(DATA, top_k=3, npartitions=20)
+    client.wait_for_workers(2)
+    if job == "project":
+        frame = brw.distributed.project(DATA, top_k=3, npartitions=20)
+    else:
+        frame = brw.distributed.backbone(GROUPS, npartitions=20)
     frame = frame.map_partitions(slowly, meta=frame)
     victim = next(iter(client.run(os.getpid).values()))
     writing = client.compute(frame.to_parquet(tmp_path, write_index=False, compute=False))
@@ -70,4 +127,7 @@ def test_a_worker_killed_midway_loses_nothing(client, tmp_path):
     os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))
     writing.result(timeout=120)
     assert victim not in client.run(os.getpid).values()
-    assert_same(pd.read_parquet(tmp_path), DATA, top_k=3)
+    if job == "project":
+        assert_same(pd.read_parquet(tmp_path), DATA, top_k=3)
+    else:
+        assert_same_backbone(pd.read_parquet(tmp_path))

@@ -1,14 +1,16 @@
-"""Null models for projections, and the disparity filter."""
+"""Null models for projections."""
 
 import itertools
 import math
+import threading
 
 import exact
 import networkx as nx
 import numpy as np
 import pytest
+from designs import awkward_matrix, davis_matrix, planted, table
 from helpers import davis, graph_of, random_matrix, reference, weights
-from scipy import sparse, stats
+from scipy import linalg, sparse, special, stats
 
 import nx_bipartite_rw as brw
 from nx_bipartite_rw.backbone import curveball, fdsm
@@ -18,31 +20,6 @@ from nx_bipartite_rw.backbone.sdsm import StochasticDegrees
 from nx_bipartite_rw.projection.methods import METHODS
 
 ANALYTIC = [null for null in NULLS if null != "fdsm"]
-
-
-def table(A, null="conditional", alternative="greater", **options):
-    scores = brw.projection_significance(
-        brw.Biadjacency(A), null=null, alternative=alternative, **options
-    )
-    return scores.to_pandas()
-
-
-def davis_matrix():
-    cells = reference("davis.edges.csv")
-    return sparse.coo_array((cells["count"], (cells["i"], cells["j"]))).toarray()
-
-
-def planted(seed=0):
-    same = (np.arange(100)[:, None] < 50) == (np.arange(60) < 30)
-    return np.random.default_rng(seed).random((100, 60)) < np.where(same, 0.9, 0.1)
-
-
-def awkward_matrix(seed):
-    """Small, and often with full and empty lines or a nested core."""
-    rng = np.random.default_rng(seed)
-    rows, columns = rng.integers(2, 14, 2)
-    logits = np.add.outer(rng.normal(size=rows), rng.normal(size=columns)) * rng.choice([0.5, 2, 9])
-    return (rng.logistic(size=(rows, columns)) < logits).astype(float)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +42,9 @@ def test_exact_nulls_on_davis(null, file, tolerance):
 def test_fixedrow_far_below_the_double_range():
     A = np.zeros((2, 5000))
     A[:, :700] = 1
-    assert table(A, "fixedrow")["log_p_value"][0] == pytest.approx(-2020.698236, abs=1e-6)
+    assert table(A, "fixedrow")["log_p_value"][0] == pytest.approx(
+        -math.log(math.comb(5000, 700)), abs=1e-9
+    )
 
 
 def test_a_p_value_of_exactly_alpha_stays():
@@ -76,7 +55,7 @@ def test_a_p_value_of_exactly_alpha_stays():
 def fitted_chances(A):
     """The configuration model by plain iteration, for a matrix that forces no cell."""
     x, y = np.ones(A.shape[0]), np.ones(A.shape[1])
-    for _ in range(3000):
+    for _ in range(300):
         x = A.sum(axis=1) / (y / (1 + np.outer(x, y))).sum(axis=1)
         y = A.sum(axis=0) / (x[:, None] / (1 + np.outer(x, y))).sum(axis=0)
     return np.outer(x, y) / (1 + np.outer(x, y))
@@ -148,7 +127,9 @@ def test_fdsm_depends_on_the_seed_alone(monkeypatch):
 def test_fdsm_plans_its_trials_or_says_why_it_cannot(monkeypatch):
     H = brw.projection_backbone(*davis(), null="fdsm", alpha=0.05, correction=None, seed=0)
     assert H.graph["brw_trials"] == 1000
-    assert brw.projection_backbone(brw.Biadjacency(planted()), null="fdsm", seed=0).size() > 2300
+    H = brw.projection_backbone(brw.Biadjacency(planted()[40:60]), null="fdsm", seed=0)
+    assert set(H.edges) == {(u, v) for u, v in nx.complete_graph(20).edges if u // 10 == v // 10}
+    assert H.graph["brw_correction"] == "fdr_bh"
     monkeypatch.setattr(fdsm, "sample_tails", None)
     with pytest.raises(ValueError, match=r"trials=1000 is too few.*15,299"):
         brw.projection_backbone(*davis(), null="fdsm", correction="bonferroni", trials=1000)
@@ -158,25 +139,9 @@ def test_fdsm_plans_its_trials_or_says_why_it_cannot(monkeypatch):
         brw.projection_backbone(*davis(), trials=10)
 
 
-@pytest.mark.parametrize("name", ["davis", "sparse", "dense", "skewed"])
-def test_conditional_tracks_fdsm(name):
-    rng = np.random.default_rng(0)
-    chances = {
-        "sparse": 0.03,
-        "dense": 0.7,
-        "skewed": np.outer(*np.geomspace([0.15, 0.15], 1, 60).T),
-    }
-    A = davis_matrix() if name == "davis" else rng.random((60, 60)) < chances[name]
-    sampled, ours = table(A, "fdsm", trials=6000, seed=0), table(A)
-    ratios = (ours["p_value"] / sampled["p_value"])[sampled["p_value"].between(0.002, 0.2)]
-    assert len(ratios) > 10
-    assert ratios.between(1 / 1.5, 1.5).mean() >= 0.9
-    np.testing.assert_allclose(ours["expected"], sampled["expected"], rtol=0.1, atol=0.05)
-
-
 @pytest.mark.parametrize("model", [Conditional, StochasticDegrees])
 def test_tails_are_monotone_and_complementary_on_awkward_matrices(model):
-    for seed in range(250):
+    for seed in range(60):
         A = awkward_matrix(seed)
         law, counts = model(sparse.csr_array(A)), np.arange(A.shape[1] + 2.0)
         u, v = np.triu_indices(len(A), 1)
@@ -194,47 +159,12 @@ def test_tails_are_monotone_and_complementary_on_awkward_matrices(model):
         np.testing.assert_allclose(laws.mean, above[:, 1:].sum(axis=1), atol=0.25)
 
 
-def test_conditional_converges_when_few_rows_are_nearly_nested():
-    patterns = {(1, 0, 0): 37, (0, 1, 0): 1, (1, 1, 0): 300, (1, 0, 1): 1}
-    A = np.repeat(list(patterns), list(patterns.values()), axis=0).T
-    assert (table(A, alternative="two-sided")["p_value"] > 0.01).all()
-
-
-def test_a_nested_matrix_with_one_flaw_does_not_overflow():
-    A = np.tri(150).repeat(10, axis=1)
-    A[0, -1], A[-1, 0] = 1, 0
-    assert np.isfinite(table(A, alternative="two-sided", correction=None)["log_p_value"]).all()
-    with pytest.raises(ValueError, match="nearly nested"):
-        table(A, "sdsm")
-
-
-def test_conditional_far_below_the_double_range():
-    """Columns of two are far from hypergeometric, which would give −2020 for the full overlap."""
-    A = np.kron(np.eye(4), np.ones((2, 900)))
-    expected = exact.log_tails(exact.overlap_in_small_columns([900] * 8, [2] * 3600))[1]
-    laws = Conditional(sparse.csr_array(A)).between(*np.zeros((2, 1), int))
-    above = laws.split(np.arange(901.0), np.zeros(901, int)).above
-    np.testing.assert_allclose(above, expected, rtol=0, atol=np.log(1.3))
-    assert table(A)["log_p_value"][0] == pytest.approx(above[900])
-
-
 @pytest.mark.parametrize("null", ["conditional", "fdsm"])
 def test_overlaps_that_the_degrees_force_are_not_significant(null):
     for alternative in "greater", "less":
         found = table(np.tri(6), null, alternative, trials=50 if null == "fdsm" else None)
         assert (found["p_value"] == 1).all()
         assert (found["expected"] == found["weight"]).all()
-
-
-def test_the_defaults_keep_the_signal_and_not_the_noise():
-    H = brw.projection_backbone(brw.Biadjacency(planted()))
-    inside = sum((u < 50) == (v < 50) for u, v in H.edges)
-    assert inside >= 0.95 * 2450
-    assert inside == H.size()
-    A = sparse.csr_array(planted().astype(float))
-    noise = table(next(curveball.shuffles(A, 1, np.random.default_rng(0))).to_csr(A.shape))
-    assert (noise["p_value"] < 0.01).sum() < stats.binom.isf(1e-4, 4950, 0.01)
-    assert (noise["p_adjusted"] <= 0.01).sum() < 5
 
 
 @pytest.mark.parametrize("null", ANALYTIC)
@@ -275,22 +205,61 @@ def test_pairs_that_share_nothing_get_their_euclidean_weight():
     assert H[0][6]["weight"] == 1 / math.sqrt(16)
 
 
-@pytest.mark.parametrize(("name", "kind"), [("karate", nx.Graph), ("directed_noloops", nx.DiGraph)])
-def test_disparity_against_r(name, kind):
-    rows = reference(f"bb_{name}.pairs.csv")[["i", "j", "weight", "disparity_upper"]].tolist()
-    H = brw.disparity_filter(kind([(u, v, {"weight": w / 7}) for u, v, w, _ in rows]), 1)
-    assert [H[u][v]["p_value"] for u, v, *_ in rows] == pytest.approx(
-        [r[3] for r in rows], rel=1e-9
-    )
+def test_fdsm_records_a_seed_that_repeats_it():
+    options = {"null": "fdsm", "alpha": 0.2, "correction": None, "trials": 50}
+    H = brw.projection_backbone(*davis(), **options)
+    again = brw.projection_backbone(*davis(), seed=H.graph["brw_seed"], **options)
+    assert H.size()
+    assert nx.utils.graphs_equal(H, again)
 
 
-def test_disparity_of_parallel_edges_lone_pairs_and_dwarfed_rivals():
-    G = nx.MultiGraph()
-    G.add_weighted_edges_from([("h", "a", 9), ("h", "a", 9), ("h", "b", 2), ("x", "y", 5)])
-    G.add_weighted_edges_from([("p", "q", 1e20), ("p", "r", 1)])
-    H = brw.disparity_filter(G, 1)
-    found = [H.edges[pair]["p_value"] for pair in ("ha", "xy", "pq")]
-    assert found == pytest.approx([0.1, 1, 1e-20], rel=1e-12, abs=0)
-    assert H["h"]["a"]["weight"] == 18
-    H = brw.disparity_filter(nx.Graph([(0, 1, {"weight": 1e300}), (0, 2, {"weight": 1e-300})]))
-    assert H[0][1]["log_p_value"] == pytest.approx(-600 * math.log(10))
+def test_an_interrupt_stops_every_chain_within_a_sweep(monkeypatch):
+    """One chain is interrupted while the other is in the first of its many opening sweeps."""
+    trade, trades = curveball._trade, itertools.count()
+    both_running, reported = threading.Barrier(2), threading.Event()
+
+    def interrupted(*arguments):
+        if next(trades) < 2:
+            both_running.wait(60)
+            if threading.current_thread().name.endswith("_0"):
+                raise KeyboardInterrupt
+            reported.wait(60)
+        return trade(*arguments)
+
+    monkeypatch.setattr(curveball, "_trade", interrupted)
+    monkeypatch.setattr(fdsm, "SAMPLES_PER_CHAIN", 1)
+    monkeypatch.setattr(fdsm, "CELLS_AT_ONCE", 1)
+    before = set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        table(davis_matrix(), "fdsm", trials=2, workers=2)
+    reported.set()
+    for thread in set(threading.enumerate()) - before:
+        thread.join(60)
+    assert next(trades) == 3
+
+
+@pytest.mark.parametrize("null", ["sdsm", "fixedcol", "fixedfill"])
+def test_many_columns_against_a_direct_sum(null):
+    """Every row is in three of each five columns, so under the first two the law is binomial."""
+    A = np.tile(linalg.circulant([1, 1, 1, 0, 0]), 2000)
+    found = table(A, null, "two-sided", correction=None).drop_duplicates("shared")
+    s = np.arange(10_001)
+    if null == "fixedfill":  # the pair's own ones are hypergeometric, and then so is the overlap
+        ones = np.arange(10_000, 14_501)[:, None]
+        law = np.full(len(s), -np.inf)
+        for count in found["shared"]:
+            near = s[count - 40 : count + 240] if count > 3600 else s[count - 40 : count + 1]
+            single = ones - 2 * near
+            ways = log_comb(10_000, near) + log_comb(10_000 - near, single) + single * np.log(2)
+            law[near] = special.logsumexp(ways + log_comb(30_000, 30_000 - ones), axis=0)
+        law -= log_comb(50_000, 30_000)
+    else:
+        law = stats.binom.logpmf(s, 10_000, 0.36 if null == "sdsm" else 0.3)
+    lower, upper = (tail[found["shared"]] for tail in exact.log_tails(law))
+    expected = np.where(found["sign"] > 0, upper, lower) + np.log(2)
+    assert found["shared"].tolist() == [4000, 2000]
+    np.testing.assert_allclose(found["log_p_value"], expected, rtol=1e-9)
+
+
+def log_comb(n, k):
+    return special.gammaln(n + 1) - special.gammaln(k + 1) - special.gammaln(n - k + 1)

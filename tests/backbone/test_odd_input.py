@@ -23,7 +23,13 @@ CALLS = {
         for side, alpha in [("greater", 1), ("two-sided", 0.5), ("less", 1)]
     },
     "projection_significance": lambda B, n: brw.projection_significance(B, n).to_pandas(),
+    "projection_significance strongest": lambda B, n: brw.projection_significance(B, n).strongest(
+        2
+    ),
     "disparity_filter": lambda G, _: brw.disparity_filter(G, 1),
+    "lans_filter": lambda G, _: brw.lans_filter(G),
+    "noise_corrected_filter": lambda G, _: brw.noise_corrected_filter(G, 1),
+    "noise_corrected_filter lift": lambda G, _: brw.noise_corrected_filter(G, 1, test="lift"),
     "network_map": lambda G, _: brw.network_map(G),
 }
 
@@ -31,4 +37,4 @@ CALLS = {
 @pytest.mark.usefixtures("both_paths")
 @pytest.mark.parametrize("name", CALLS)
 def test_odd_input_gives_finite_numbers_or_a_clear_error(name):
-    contract.check(CALLS[name])
+    contract.check(CALLS[name], "reads weights as counts" if "noise" in name else None)
