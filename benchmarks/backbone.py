@@ -203,7 +203,7 @@ def gain(folder):
 
 def scale(_):
     """Large skewed graphs, and many columns"""
-    setup = "data = brw.Biadjacency(skewed(400_000, 200_000, 3_000_000, exponent=0.66))"
+    setup = "data = brw.Biadjacency(skewed(400_000, 200_000, 3_000_000, exponent=0.715))"
     before = timed(setup, "brw.project(data, top_k=10)", release=True)[0]
     now, peak = timed(setup, "brw.projection_backbone(data)")
     target("3e6 edges, time over the first release's top 10", now / before, at_most=3)
@@ -221,24 +221,23 @@ def scale(_):
 
 
 def memory(_):
-    """Peak bytes a link, of a million or more that each have a p-value of their own or share few"""
-    header("result", "few cases", "many cases")
-    shapes = (
-        "np.kron(np.eye(2), np.ones((1100, 3)))",
-        "np.random.default_rng(0).random((1500, 1500)) < np.linspace(0.02, 0.9, 1500)[:, None]",
-    )
-    for call in "filter(1)", "to_pandas()":
-        sizes = []
-        for shape in shapes:
-            setup = (
-                f"scores = brw.projection_significance(brw.Biadjacency({shape}), null='fixedrow', "
-                "method='cosine', correction='fdr_bh', alternative='two-sided')\n"
-                "open('/proc/self/clear_refs', 'w').write('5')\n"
-                "print(len(scores), open('/proc/self/status').read().split('VmRSS:')[1].split()[0])"
-            )
-            size, before, peak = common.in_fresh_process(f"{setup}\nscores.{call}")
-            sizes.append(round((peak * 1e9 - before * 1024) / size))
-        row(call, *sizes)
+    """Peak bytes a link, over a million links that have few distinct p-values or many"""
+    header("links", "filter(1)", "to_pandas()")
+    options = "null='fixedrow', method='cosine', correction='fdr_bh', alternative='two-sided'"
+    uneven = "np.random.default_rng(0).random((1500, 1500)) < np.linspace(0.02, 0.9, 1500)[:, None]"
+    for name, scores in {
+        "few cases": f"projection_significance(brw.Biadjacency(np.ones((1500, 1))), {options})",
+        "many cases": f"projection_significance(brw.Biadjacency({uneven}), {options})",
+        "a graph's own": "ghype_significance(brw.Biadjacency(np.ones((1000, 1000)), None, "
+        "range(1000, 2000)), alternative='two-sided')",
+    }.items():
+        setup = (
+            f"scores = brw.{scores}\nopen('/proc/self/clear_refs', 'w').write('5')\n"
+            "print(len(scores), open('/proc/self/status').read().split('VmRSS:')[1].split()[0])\n"
+        )
+        calls = "scores.filter(1, 'fdr_bh')", "scores.to_pandas(1, 'fdr_bh')"
+        peaks = [common.in_fresh_process(setup + call) for call in calls]
+        row(name, *(round((peak * 1e9 - before * 1024) / size) for size, before, peak in peaks))
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from ..scored_links import Scores, joined_links
 from . import edge_dicts
 
 # Peaks, measured by benchmarks/backbone.py --only memory.
-BYTES_PER_GRAPH_EDGE, BYTES_PER_TABLE_ROW = 620, 130
+BYTES_PER_GRAPH_EDGE, BYTES_PER_TABLE_ROW = 620, 140
 FEWER_LINKS = (
     "Lower alpha, take the strongest(n) links, or stream them to a file with iter_arrays or the "
     "nx-bipartite-rw command"
