@@ -29,7 +29,7 @@ from .placing.labels import MOST_SEARCHED, prominent
 Labels: TypeAlias = bool | str | Mapping[Any, Any] | Iterable[Hashable] | None
 
 MOST_NODES = 200_000
-BYTES_PER_NODE, BYTES_PER_EDGE = 6000, 1000
+BYTES_PER_NODE, BYTES_PER_EDGE = 8000, 900
 ALL_LABELLED, USUAL_LABELS = 40, 30
 LINE = 22  # characters
 COMMUNITIES = "communities"
