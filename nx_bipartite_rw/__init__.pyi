@@ -56,6 +56,7 @@ from .projection.graphs.named import pearson_projected_graph as pearson_projecte
 from .projection.graphs.named import probs_projected_graph as probs_projected_graph
 from .reporting.explanation import LinkExplanation as LinkExplanation
 from .reporting.explanation import explain_link as explain_link
+from .reporting.paragraph import methods_text as methods_text
 from .significance.graphs.link_significance import LinkSignificance as LinkSignificance
 
 __version__: str

@@ -13,6 +13,7 @@ def explained(B, nodes):
 
 CALLS = {
     "explain_link": explained,
+    "methods_text": lambda B, n: brw.methods_text(brw.network_map(brw.project(B, n))),
 }
 
 
