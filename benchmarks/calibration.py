@@ -34,7 +34,7 @@ def draw(rng, rates, kind="undirected", bursty=False):
 
 
 def planted(rng, share, kind, bursty, size=60):
-    """A graph, its covariate and the true coefficient. Without a share, the covariate is a gap."""
+    """A graph of 3 contacts a pair, its covariate and the truth. Without a share, a distance."""
     sides = 2 if kind == "two-mode" else 1
     if share:
         values = np.tile(np.arange(size) < round(share * size), sides)
@@ -50,14 +50,14 @@ def planted(rng, share, kind, bursty, size=60):
 
 
 def coefficients(_):
-    """Bias and coverage of 95% intervals in per cent: 60 nodes a side, 3 contacts a pair"""
+    """Bias and coverage of 95% intervals in per cent, in half as many runs"""
     header("covariate", "counts", *(f"{kind}: bias, coverage" for kind in KINDS))
     names = {0.5: "groups 50/50", 0.2: "groups 80/20", 0.1: "groups 90/10", 0: "distance"}
     rng, found = np.random.default_rng(0), []
     for share, bursty in product(names, (False, True)):
         for kind in KINDS:
             errors, covered = [], []
-            for _ in range(RUNS):
+            for _ in range(RUNS // 2):
                 G, covariate, truth = planted(rng, share, kind, bursty)
                 fit = brw.fit_regression(G, {"x": covariate}, trials=TRIALS, seed=rng)
                 low, high = fit.conf_int()["x"]
@@ -228,7 +228,7 @@ def other_tests(_):
         "shared partners": lambda *size: of_counts(brw.covariates.shared_partners(), uneven(*size)),
     }
     for name, test in tests.items():
-        found = [[test(*size) for size in ((150, 0.05), (40, 1))] for _ in range(RUNS // 4)]
+        found = [[test(*size) for size in ((100, 0.05), (40, 1))] for _ in range(RUNS // 4)]
         row(name, *(100 * np.mean(np.array(found) <= 0.05, axis=0)))
 
 

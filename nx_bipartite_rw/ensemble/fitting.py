@@ -104,9 +104,10 @@ def _fit_regression(model: Specification, counts: Edges) -> Fit:
             "effects cannot be told apart. Drop one of them"
         )
     best = maximise(design, start, everything)
-    exponents = design.x @ best.point.coefficients
+    terms = zip(model.covariates.values(), best.point.coefficients / scales, strict=True)
+    exponents = np.sum([design.cells.values(term) * factor for term, factor in terms], axis=0)
     # Beyond this ratio a propensity is zero for every purpose, and the tails would overflow.
-    odds = np.exp(np.clip(exponents - exponents[design.base > 0].max(), -200, 0))
+    odds = np.exp(np.clip(exponents - exponents[design.base > 0].max(), -200, 200))
     urn = model.urn or _solve_urn(model, counts, design.cells, odds, best.point)
     ensemble = Ensemble(counts, urn, model.describe, Propensity(design.cells, odds))
     return Fit(model, ensemble, model.urn_parameters + len(scales), Estimate(best, scales))

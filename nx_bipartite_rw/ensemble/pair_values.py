@@ -27,6 +27,7 @@ class PairValues(NamedTuple):
     keys: Array
     values: Array
     default: float = 1.0
+    echoes: int = 1  # if the values come from the counts: in how many pairs one pattern shows
 
     def at(self, space: PairSpace, u: Array, v: Array) -> Array:
         at = find_sorted(self.keys, space.keys(u, v))

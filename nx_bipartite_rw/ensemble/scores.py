@@ -1,5 +1,6 @@
 """The robust score statistic of a covariate that a fit has left out (E12, E13)."""
 
+import math
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -35,7 +36,9 @@ def relabelled_scores(
 
 
 def score(fit: Information, term: Term, two_mode: bool) -> float:
-    return scorer(fit, two_mode).of(term)(*map(np.arange, fit.design.cells.space.shape))
+    """The statistic of the term as it is. Relabelled, it would have no echoes in the counts."""
+    found = scorer(fit, two_mode).of(term)(*map(np.arange, fit.design.cells.space.shape))
+    return found if isinstance(term, Grouping) else found / math.sqrt(term.echoes)
 
 
 class _Scores:

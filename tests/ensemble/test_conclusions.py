@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.covariates import distance, same
+from nx_bipartite_rw.covariates import distance, same, shared_partners
 
 
 def simulate(rng, rates, bursty=False):
@@ -56,6 +56,15 @@ def test_error_interval_and_p_value_tell_one_story(errors, ratio):
             assert row.ci_low < row.coef < row.ci_high
             assert (row.p_value <= alpha) == (row.ci_low > 0 or row.ci_high < 0)
             assert (row.p_value <= 0.05) == (abs(row.coef) > stats.norm.isf(0.025) * row.std_err)
+
+
+@pytest.mark.parametrize(("size", "mean"), [(80, 0.1), (30, 1)])
+def test_random_graphs_show_no_closure(size, mean):
+    rng, found = np.random.default_rng(0), []
+    for _ in range(10):
+        model = simulate(rng, np.full((size, size), mean))
+        found.append(brw.fit_regression(model, {"x": shared_partners()}, trials=39).p_value["x"])
+    assert_rare(np.array(found) <= 0.05, 0.05)
 
 
 def test_the_summary_offers_aic_only_without_bursts():

@@ -190,12 +190,16 @@ def test_each_builder_is_its_array(kind):
     A, places = nx.to_numpy_array(G), np.random.default_rng(0).random((20, 2))
     nx.set_node_attributes(G, {u: u % 2 for u in G}, "odd")
     either, friends = 1.0 * (A + A.T > 0), nx.cycle_graph(20)
+    shared, lent = either @ either, []
+    for k in A.sum(axis=0), A.sum(axis=1):
+        gains = np.log1p(1 / np.maximum(shared, 1)) * k * (1 - np.eye(20))
+        lent.append(gains @ either / (k.sum() - k)[:, None])
     cases = [
         (same("odd"), np.equal.outer(np.arange(20) % 2, np.arange(20) % 2) * 1.0),
         (distance(dict(enumerate(places))), np.linalg.norm(places[:, None] - places, axis=2)),
         (distance(pd.Series(places[:, 0])), abs(places[:, :1] - places[:, 0])),
         (linked(friends), nx.to_numpy_array(friends)),
-        (shared_partners(), np.log1p(either @ either)),
+        (shared_partners(), np.log1p(shared) + either * (lent[0] + lent[1].T)),
         *[(reciprocity(), np.log1p(A.T))] * G.is_directed(),
     ]
     for builder, x in cases:
@@ -228,6 +232,14 @@ def test_arrays_follow_the_nodelist_and_rebuild_the_model():
     assert again.log_likelihood == pytest.approx(model.log_likelihood)
     with pytest.raises(AttributeError):
         model.xi = None
+
+
+def test_an_isolated_node_has_the_propensities_of_its_covariates():
+    G = nx.karate_club_graph()
+    G.add_node(34)
+    fit = brw.fit_regression(G, {"gap": distance({u: u for u in G})})
+    ratio = fit.propensity[34, 0] / fit.propensity[1, 0]
+    assert ratio == pytest.approx(math.exp(33 * fit.coef["gap"]))
 
 
 def test_a_model_lends_its_counts_and_stays_as_it_was():

@@ -10,17 +10,14 @@ import numpy as np
 from ...data.adjacency import check_graph
 from ...data.count_graph import Counts
 from ...support.docstrings import documented
-from ...support.memory import require_room
-from ...support.sparse import Edges
 from ..cells import union
+from ..closure import closure_term
 from ..pair_values import BYTES_PER_LISTED_PAIR, PairValues, Term, require_pairs
 from ..texts import ENSEMBLE
 from ..urn import Grouping
 from .alignment import encode, node_values, pairs_of_graph
 
 __all__ = ["Covariate", "distance", "linked", "reciprocity", "same", "shared_partners"]
-
-BYTES_PER_PARTNER_PAIR = 75
 
 
 class Covariate:
@@ -148,8 +145,9 @@ def shared_partners() -> Covariate:
     """log(1 + the number of other nodes that are linked to both), in either direction.
 
     Doubling that sum multiplies the rate by 2 ** coef. The values come from the counts that they
-    explain, so the coefficient describes the graph and names no cause. Time and memory are linear
-    in the pairs that have a partner in common.
+    explain, so the coefficient describes the graph and names no cause. A link uses up a place that
+    a shared partner could have had, so linked pairs get a small term that makes up for it: without
+    that, random graphs would seem to avoid triangles. Time is linear in the paths of two steps.
 
     Returns
     -------
@@ -212,26 +210,12 @@ def _reciprocity(counts: Counts) -> Term:
     if counts.two_mode or not counts.directed:
         raise ValueError("reciprocity() needs a directed graph with one mode. Leave it out")
     u, v, weights = counts.edges.take(counts.edges.sources != counts.edges.targets)
-    return _logged(counts, Edges(v, u, weights))
+    keys = counts.space.keys(v, u)
+    order = keys.argsort()
+    return PairValues(keys[order], np.log1p(weights[order]), 0.0)
 
 
 def _shared_partners(counts: Counts) -> Term:
     if counts.two_mode:
         raise ValueError("nodes of different sides have no shared_partners(). Leave it out")
-    u, v, _ = counts.edges.take(counts.edges.sources != counts.edges.targets)
-    partners = Edges(np.append(u, v), np.append(v, u), np.ones(2 * len(u))).to_csr(
-        counts.space.shape
-    )
-    partners.data[:] = 1
-    most = int(min((np.diff(partners.indptr) ** 2.0).sum(), len(counts.labels) ** 2))
-    what = f"up to {most:,} pairs with shared partners"
-    require_room(most * BYTES_PER_PARTNER_PAIR, what, "Leave out the covariate, or the hubs")
-    shared = Edges.of(partners @ partners)
-    u, v, _ = shared
-    return _logged(counts, shared.take((u != v) & counts.space.admits(u, v)))
-
-
-def _logged(counts: Counts, pairs: Edges) -> Term:
-    keys = counts.space.keys(*pairs[:2])
-    order = keys.argsort()
-    return PairValues(keys[order], np.log1p(pairs.weights[order]), 0.0)
+    return closure_term(counts.space, counts.edges)
