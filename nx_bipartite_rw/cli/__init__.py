@@ -12,7 +12,9 @@ from .arguments import PROGRAM, parse
 
 def main(argv: Sequence[str] | None = None) -> int:
     # As an exception, a polite kill still removes the half-written file.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    polite = (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name))
+    heeded = (number for number in polite if signal.getsignal(number) != signal.SIG_IGN)  # nohup
+    before = {number: signal.signal(number, signal.default_int_handler) for number in heeded}
     try:
         try:
             options = parse(sys.argv[1:] if argv is None else argv)
@@ -28,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             OSError,
             ImportError,
             MemoryError,
-            RuntimeError,  # how DuckDB reports Ctrl-C
+            RuntimeError,
         ) as error:
             return _say(f"error: {error}", status=1)
         notes = [str(note.message) for note in caught if note.category is UserWarning]
@@ -36,7 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _say("interrupted", status=130)
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def _run(options: Namespace) -> str:
@@ -45,10 +48,10 @@ def _run(options: Namespace) -> str:
 
     from . import outputs
 
-    outputs.check_destination(options.output, options.file)
+    outputs.check_destination(options)
     try:
         result, note = options.run(options)
-        return f"{note}; {outputs.write(result, options.output)}"
+        return f"{note}; {outputs.write(result, options)}"
     except NetworkXException as error:
         raise ValueError(error) from None
 

@@ -1,5 +1,7 @@
 """From a graph's adjacency to arrays, checking weights on the way."""
 
+import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -17,6 +19,7 @@ from ..support.types import Array
 from .networkx_internals import node_attributes, successors
 
 NUMBER_TYPES = Real, Decimal, np.bool_
+WEIGHT_NAME = re.compile(r"\s*(edge.?)?(weight|count)s?\s*", re.IGNORECASE)
 IGNORE_WEIGHTS = ", or pass weight=None to ignore weights"
 
 values_of = methodcaller("values")
@@ -33,6 +36,8 @@ def growing_positions(labels: Sequence[Hashable] = ()) -> dict[Hashable, int]:
 
 def read_pattern(rows: Sequence[Any], position: Mapping[Hashable, int]) -> Rows:
     """The neighbours in each row, as a matrix of ones."""
+    if rows and type(rows[0]) is not dict:  # a multigraph view's len() counts hidden neighbours
+        rows = [list(iter(row)) for row in rows]
     indptr = offsets(np.fromiter(map(len, rows), np.int64, len(rows)))
     found = map(position.__getitem__, chain.from_iterable(rows))
     return Rows(indptr, np.fromiter(found, np.int32, indptr[-1]), np.ones(indptr[-1]))
@@ -45,8 +50,12 @@ def read_weighted(
     pattern: Rows,
     weight: str | None,
     signed: bool = False,
+    counts: bool = False,
 ) -> Rows:
-    """``pattern`` with the weights of its edges. Parallel edges add up; no weight means 1."""
+    """``pattern`` with the weights of its edges. Parallel edges add up; no weight means 1.
+
+    ``counts`` says that weights are the point, so that any other number may be meant for them.
+    """
     multiplicity = None
     if weight is None and not G.is_multigraph():
         return pattern
@@ -62,8 +71,12 @@ def read_weighted(
             f"no edge has the attribute {weight!r}; they have {', '.join(found) or 'none'}. "
             f"Name one that they have{IGNORE_WEIGHTS}"
         )
-    if not any(edges) and multiplicity is None:
-        return pattern
+    if not any(edges):
+        return (
+            pattern if multiplicity is None else pattern._replace(data=multiplicity.astype(float))
+        )
+    if weight == "weight" and not any(weight in data for data in edges):
+        _refuse_other_name(edges, counts and multiplicity is None)
 
     def describe(entry: int) -> str:
         if multiplicity is not None:
@@ -77,13 +90,31 @@ def read_weighted(
     return pattern._replace(data=weights)
 
 
+def _refuse_other_name(edges: Sequence[Mapping[Any, Any]], any_number: bool) -> None:
+    """No edge has a ``weight``. To count each as 1 is wrong if it has another name."""
+    for name in dict.fromkeys(chain.from_iterable(edges)):
+        if any_number or WEIGHT_NAME.fullmatch(str(name)):
+            value = next(data[name] for data in edges if name in data)
+            if WEIGHT_NAME.fullmatch(str(name)) or type(plain(value)) in (int, float):
+                raise ValueError(
+                    f"no edge has a weight, but they have {name!r}. Pass "
+                    f"weight={json.dumps(name, default=str)} to use that, "
+                    "or weight=None to count each edge as 1"
+                )
+
+
 def read_edges(
-    G: nx.Graph, position: Mapping[Hashable, int], weight: str | None, signed: bool = False
+    G: nx.Graph,
+    position: Mapping[Hashable, int],
+    weight: str | None,
+    signed: bool = False,
+    counts: bool = False,
 ) -> tuple[Edges, Array | None]:
     """Each edge once, from its lower position if undirected; but for multigraphs, its dict too."""
     nodes, adjacency = list(G), successors(G)
     rows = [adjacency[u] for u in nodes]
-    edges = Edges.of(read_weighted(G, nodes, rows, read_pattern(rows, position), weight, signed))
+    pattern = read_pattern(rows, position)
+    edges = Edges.of(read_weighted(G, nodes, rows, pattern, weight, signed, counts))
     sources = np.fromiter(map(position.__getitem__, nodes), np.int32, len(nodes))[edges.sources]
     once = (sources <= edges.targets) | G.is_directed()
     own = compress(chain.from_iterable(map(values_of, rows)), once.tolist())
@@ -112,6 +143,11 @@ def as_weights(
 
 
 def check_graph(name: str, G: object) -> None:
+    if hasattr(G, "to_networkx") and not isinstance(G, nx.Graph):
+        package = type(G).__module__.partition(".")[0]
+        raise TypeError(
+            f"{name} is a graph of {package}, not of NetworkX. Pass {name}.to_networkx()"
+        )
     if not isinstance(G, nx.Graph):
         raise TypeError(
             f"{name} must be a NetworkX graph, not {type(G).__name__}. For matrices see "

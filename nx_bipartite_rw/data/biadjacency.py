@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from copy import copy
 from itertools import repeat
 from typing import Any, TypeAlias
@@ -13,9 +13,9 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from ..support.checks import check_number
+from ..support.docstrings import documented
 from ..support.sparse import Edges, binary, clean_matrix, column_sums, row_sums, with_data
 from ..support.types import Array
-from . import tables
 from .adjacency import (
     check_graph,
     edge_inside,
@@ -25,9 +25,14 @@ from .adjacency import (
     read_pattern,
     read_weighted,
 )
-from .attributes import Attributes, joined
+from .attributes import Attributes, attributes_in, matched, merged
+from .cells import Cells, labels_to_drop
+from .edge_lists import Key, Split, edge_list_cells, key_columns, weight_column
+from .incidence import incidence_cells, label_columns
 from .networkx_internals import new_graph, node_attributes, predecessors, successors
 from .provenance import record
+from .tables import as_list, as_table
+from .texts import DATA, READING
 
 
 class Biadjacency:
@@ -52,6 +57,10 @@ class Biadjacency:
     graph_attributes : mapping
         What every resulting graph inherits.
 
+    See Also
+    --------
+    read_biadjacency : The same from a file.
+
     Examples
     --------
     >>> table = {"user": [1, 2, 2, 3], "item": [1, 1, 3, 2]}
@@ -68,6 +77,9 @@ class Biadjacency:
         rows: Iterable[Hashable] | None = None,
         columns: Iterable[Hashable] | None = None,
     ) -> None:
+        if np.ma.is_masked(matrix):
+            row, column = np.argwhere(matrix.mask)[0]
+            raise ValueError(f"row {row}, column {column} is masked. Fill it, as with .filled(0)")
         self.matrix: csr_array = clean_matrix(matrix).copy()
         self.rows = _checked_labels("rows", rows, self.matrix.shape[0])
         self.columns = _checked_labels("columns", columns, self.matrix.shape[1])
@@ -84,13 +96,24 @@ class Biadjacency:
         return attributes_of_both_sides(self)
 
     @classmethod
+    @documented(DATA)
     def from_graph(
         cls, B: nx.Graph, nodes: Iterable[Hashable], weight: str | None = "weight"
     ) -> Biadjacency:
         """Read a bipartite graph, with ``nodes`` as the rows and all other nodes as the columns.
 
-        Parallel edges add up. A directed graph's edges must all run the same way. With
-        ``weight=None`` every linked pair has weight 1.
+        Parameters
+        ----------
+        B : NetworkX graph
+            Parallel edges add up. A directed graph's edges must all run the same way.
+        nodes : iterable
+            One whole side.
+        $weight
+
+        Returns
+        -------
+        Biadjacency
+            With the attributes of the graph and of its nodes.
         """
         check_graph("B", B)
         rows = listed_nodes(B, nodes)
@@ -107,8 +130,7 @@ class Biadjacency:
             edge = next((x, y) for x in columns for y in backward[x] if y not in row_set)
             raise nx.NetworkXAlgorithmError(
                 f"edge {edge!r} has neither end in nodes, so nodes is not a whole side of a "
-                "bipartite graph. Pass the whole side and take a subgraph of the result, or pass "
-                "a subgraph of B"
+                "bipartite graph. Pass the whole side, and choose some of it with among="
             )
         if weight is not None:
             pattern = read_weighted(B, rows, neighbours, pattern, weight)
@@ -120,51 +142,87 @@ class Biadjacency:
         return data
 
     @classmethod
+    @documented(READING)
     def from_edgelist(
-        cls, table: Any, onto: Hashable, via: Hashable, weight: Hashable | None = None
+        cls,
+        table: Any,
+        onto: Key,
+        via: Key,
+        weight: Hashable | None = "auto",
+        *,
+        split: Split = None,
+        drop: Iterable[Hashable] = (),
+        drop_missing: bool = False,
     ) -> Biadjacency:
-        """Read a table with a row for each edge: pandas, Polars, PyArrow or a dict of columns.
+        """Read a table with a row for each edge. Repeated rows add up.
 
-        ``onto`` names the column of ids that become the rows, ``via`` that of the other side, and
-        ``weight`` the weights; without it each row counts 1. Repeated rows add up.
+        Parameters
+        ----------
+        table : pandas, Polars or PyArrow table, or dict of columns
+            A cell that holds a list stands for a row with each of its ids.
+        onto, via : column name or list of them
+            The ids that become the rows, and those that become the columns. With
+            ``via=["place", "day"]`` the ids are tuples, and link only what shares both.
+        $weight_column
+        $split
+        $drop
+        $drop_missing
+
+        Returns
+        -------
+        Biadjacency
+            Its nodes are in order of first appearance.
+
+        Examples
+        --------
+        >>> papers = {"authors": ["Ames; Bell", "Bell; Cruz"], "paper": [1, 2]}
+        >>> brw.Biadjacency.from_edgelist(papers, "authors", "paper", split=";").rows
+        ['Ames', 'Bell', 'Cruz']
         """
-        if onto == via:
-            raise ValueError(f"onto and via are both {onto!r}. Name the two sides' columns")
-        sources, rows = tables.encode_ids(tables.column(table, onto), f"column {onto!r}")
-        targets, columns = tables.encode_ids(tables.column(table, via), f"column {via!r}")
-        weights = np.ones(len(sources)) if weight is None else tables.column_weights(table, weight)
-        _check_lengths({onto: sources, via: targets, weight or onto: weights})
-        edges = Edges(sources, targets, weights)
-        return cls(edges.to_csr((len(rows), len(columns))), rows, columns)
+        table = as_table(table)
+        ends = key_columns(table, onto), key_columns(table, via)
+        weights = weight_column(table, weight, [*ends[0], *ends[1]])
+        cells = edge_list_cells(table, ends, weights, split, drop_missing)
+        return biadjacency_of(cells.without(labels_to_drop(drop)))
 
     @classmethod
-    def from_incidence(cls, table: Any, labels: Hashable | None = None) -> Biadjacency:
+    @documented(READING)
+    def from_incidence(
+        cls, table: Any, labels: Hashable | None = None, *, drop: Iterable[Hashable] = ()
+    ) -> Biadjacency:
         """Read a table with a row for each node of one side and a column for each of the other.
 
-        ``labels`` names the column of row labels. By default that is the first column if it
-        holds text, and else the index of a pandas table. ``labels=False`` says that every column
-        is data. Repeated row labels add up.
+        Parameters
+        ----------
+        table : pandas, Polars or PyArrow table, dict of columns, or matrix
+            Rows with the same label add up. A row or column of totals is refused.
+        labels : column name or False, optional
+            The column of row labels. By default that is the first if it holds text, and else
+            the index of a pandas table. False says that every column is data.
+        $drop
+
+        Returns
+        -------
+        Biadjacency
+            With a row for each label.
         """
+        drop, indexed = labels_to_drop(drop), hasattr(table, "iloc")
         if issparse(table) or isinstance(table, np.ndarray):
-            return cls(table)
-        names = tables.column_names(table)
-        if labels is None:
-            labels = _label_column(table, names)
-        columns = [name for name in names if labels is False or name != labels]
-        weights = {name: tables.column_weights(table, name) for name in columns}
-        if labels is False:
-            ids = getattr(table, "index", range(max(map(len, weights.values()), default=0)))
-        else:
-            ids = tables.column(table, labels)
-        codes, rows = tables.encode_ids(ids, "its label")
-        _check_lengths({"row labels": codes, **weights})
-        cells = np.array(list(weights.values())).reshape(len(columns), len(codes))
-        targets, lines = cells.nonzero()
-        edges = Edges(codes[lines], targets, cells[targets, lines])
-        return cls(edges.to_csr((len(rows), len(columns))), rows, columns)
+            if (labels is None or labels is False) and not drop:
+                return cls(table)
+            dense = table.toarray() if issparse(table) else table
+            table, labels = dict(enumerate(dense.T)), False if labels is None else labels
+        table = as_table(table)
+        return biadjacency_of(incidence_cells(table, label_columns(table, labels, indexed), drop))
 
     def transpose(self) -> Biadjacency:
-        """The same data with its sides swapped."""
+        """Swap the sides. ``data.T`` is short for this.
+
+        Returns
+        -------
+        Biadjacency
+            A new one, whose rows are the columns of this one.
+        """
         other = Biadjacency(self.matrix.T, self.columns, self.rows)
         other.graph_attributes = self.graph_attributes
         other.row_attributes, other.column_attributes = self.column_attributes, self.row_attributes
@@ -240,8 +298,9 @@ class Biadjacency:
         >>> dict(brw.project(data).nodes(data=True))
         {'Ada': {'born': 1815}, 'Bo': {}}
         """
-        other = self._with(self.matrix)
-        other.row_attributes = joined(self.row_attributes, self.rows, table, key)
+        other, table = self._with(self.matrix), as_table(table)
+        new = matched(attributes_in(table, table.find(key)), self.rows)
+        other.row_attributes = merged(self.row_attributes, new)
         return other
 
     def __repr__(self) -> str:
@@ -277,6 +336,13 @@ def as_biadjacency(B: TwoMode, nodes: Nodes, weight: str | None = "weight") -> B
     return B if weight else B._with(binary(B.matrix))
 
 
+def biadjacency_of(cells: Cells) -> Biadjacency:
+    data = Biadjacency(cells.matrix(), cells.rows, cells.columns)
+    data.row_attributes, data.column_attributes = cells.row_attributes, cells.column_attributes
+    data.graph_attributes = cells.graph_attributes
+    return data
+
+
 def required_nodes(B: nx.Graph, nodes: Nodes) -> Iterable[Hashable]:
     check_graph("B", B)
     if nodes is None:
@@ -301,7 +367,7 @@ def attributes_of_both_sides(data: Biadjacency) -> Attributes:
 
 
 def _checked_labels(side: str, labels: Iterable[Hashable] | None, size: int) -> list[Hashable]:
-    listed = tables.as_list(range(size) if labels is None else labels)
+    listed = as_list(range(size) if labels is None else labels)
     if len(listed) != size:
         raise ValueError(f"the matrix has {size} {side} but {len(listed)} labels. Give one each")
     distinct = set(listed)
@@ -309,25 +375,6 @@ def _checked_labels(side: str, labels: Iterable[Hashable] | None, size: int) -> 
         label = None if None in distinct else Counter(listed).most_common(1)[0][0]
         raise ValueError(f"{label!r} cannot label the {side}: give each a distinct label, not None")
     return listed
-
-
-def _check_lengths(columns: Mapping[Any, Any]) -> None:
-    lengths = {name: len(values) for name, values in columns.items()}
-    if len(set(lengths.values())) > 1:
-        raise ValueError(f"the columns differ in length, {lengths}. Give each a value in every row")
-
-
-def _label_column(table: Any, names: Sequence[Hashable]) -> Hashable:
-    if not names:
-        return False
-    if any(isinstance(value, str) for value in tables.as_list(tables.column(table, names[0]))):
-        return names[0]
-    if hasattr(table, "index"):
-        return False
-    raise ValueError(
-        f"the first column, {names[0]!r}, holds numbers, which could be labels or weights. Pass "
-        f"labels={names[0]!r} or labels=False"
-    )
 
 
 def _other_side(B: nx.Graph, rows: list[Hashable], row_set: set[Hashable]) -> list[Hashable]:

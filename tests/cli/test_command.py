@@ -103,8 +103,8 @@ def test_a_file_of_words_without_a_header(run):
     ("content", "options", "message"),
     [
         (CLEAN, ["--onto", "who"], "no column 'who'; the columns are ['person', 'film', 'weight']"),
-        (CLEAN.replace("NA", ""), [], "row 4 of the data"),
-        (CLEAN.replace(",2", ","), [], "row 2 of the data"),
+        (CLEAN.replace("NA", ""), [], "line 5 has no id"),
+        (CLEAN.replace(",2", ","), [], "line 3"),
         (CLEAN.replace(",2", ",-2"), [], "not negative"),
         (CLEAN.replace(",2", ",two"), [], "'two' in column 'weight'"),
         ('u,x,weight\na,x,"1,234"\nb,x,2\n', [], "--decimal"),
@@ -151,12 +151,12 @@ def test_a_failed_run_leaves_the_old_file(run, failure, name, tmp_path, monkeypa
 
 
 def test_labels_stay_text_in_every_format(run):
-    safe = ['say "hi"', "a,b", "two\nlines", "<b>&amp;", "@name", "-5", "007"]
-    risky = ["=1+1", "+SUM(A1)", "@x|y", "-A!B"]
+    safe = ['say "hi"', "a,b", "two\nlines", "<b>&amp;", "+1.5", "-5", "007"]
+    risky = ["=1+1", "+SUM(A1)", "@x|y", "-A!B", "+1+1", "-2+3", "@A1", "-A1&B1", "＝1+1"]
     content = pd.DataFrame({"who": safe + risky, "hub": "x"}).to_csv(index=False)
     _, rows, summary = run(content, "--header")
     assert {end for row in rows[1:] for end in row[:2]} == {*safe, *(f"'{x}" for x in risky)}
-    assert "4 label(s)" in summary
+    assert "9 label(s)" in summary
     for name in "out.parquet", "out.gexf", "out.graphml":
         assert "apostrophe" not in run(content, "--header", "-o", name)[2]
     for labels in [
