@@ -87,14 +87,6 @@ class Biadjacency:
         self.row_attributes: Attributes = {}
         self.column_attributes: Attributes = {}
 
-    @property
-    def _graph_attributes(self) -> Mapping[str, Any]:
-        return self.graph_attributes
-
-    @property
-    def _node_attributes(self) -> Attributes:
-        return attributes_of_both_sides(self)
-
     @classmethod
     @documented(DATA)
     def from_graph(
