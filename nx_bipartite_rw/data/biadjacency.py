@@ -329,7 +329,9 @@ def as_biadjacency(B: TwoMode, nodes: Nodes, weight: str | None = "weight") -> B
 
 
 def biadjacency_of(cells: Cells) -> Biadjacency:
-    data = Biadjacency(cells.matrix(), cells.rows, cells.columns)
+    # The labels are distinct and the matrix is new, so neither is checked or copied again.
+    data = object.__new__(Biadjacency)
+    data.matrix, data.rows, data.columns = clean_matrix(cells.matrix()), cells.rows, cells.columns
     data.row_attributes, data.column_attributes = cells.row_attributes, cells.column_attributes
     data.graph_attributes = cells.graph_attributes
     return data

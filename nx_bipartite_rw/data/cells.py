@@ -30,7 +30,10 @@ class Cells:
     graph_attributes: Mapping[str, Any] = field(default_factory=dict)
 
     def matrix(self) -> Any:
-        return self.edges.to_csr((len(self.rows), len(self.columns)))
+        edges = self.edges
+        if not self.weighted and (edges.weights == 1).all():  # half the bytes to move
+            edges = edges._replace(weights=np.ones(len(edges.weights), np.int32))
+        return edges.to_csr((len(self.rows), len(self.columns)))
 
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=(*self.notes, *notes))

@@ -61,7 +61,7 @@ def edge_list_cells(
         ids = {at: own.take(rows) for at, own in ids.items()}
         notes.append(f"{len(table) - len(rows):,} row(s) without an id left out")
     size = len(ids[used[0]].codes)
-    weights = np.ones(size) if weight is None else table.weights([weight], rows)[0]
+    weights = np.broadcast_to(1.0, size) if weight is None else table.weights([weight], rows)[0]
     for at in lists:
         source, own = _spread(table, ids[at], marks.get(at))
         ids = {other: Ids(codes[source], labels) for other, (codes, labels) in ids.items()}

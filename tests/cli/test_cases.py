@@ -136,6 +136,7 @@ def workbook(rows, hidden=False):
     if hidden:
         book.create_sheet("lookup").append(["k", "v"])
         book["lookup"].sheet_state = "hidden"
+        book.create_sheet("Read me").append(["Collected in 2020"])
     book.save(file)
     return file.getvalue()
 

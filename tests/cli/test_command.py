@@ -108,6 +108,7 @@ def test_a_file_of_words_without_a_header(run):
         (CLEAN.replace(",2", ",-2"), [], "not negative"),
         (CLEAN.replace(",2", ",two"), [], "'two' in column 'weight'"),
         ('u,x,weight\na,x,"1,234"\nb,x,2\n', [], "--decimal"),
+        ("u\tx\tweight\na\tx\t1.200\nb\tx\t2\n", [], "--decimal"),
         ("u;x;weight\na;x;1.234\nb;x;2\n", [], "--decimal"),
         ("u,x\nZoë,x\n".encode("cp1252"), [], "--encoding"),
         ("a,x\nb,x\nc,y\n", [], "--no-header"),

@@ -15,7 +15,7 @@ from .options import Options
 from .readings import COMMENT, separator_of
 from .sheets import Block, Row, Sheet
 
-BLOCK_CHARACTERS = 1 << 22
+BLOCK_CHARACTERS = 1 << 20
 LONGEST_CELL = 1 << 24
 STAND_IN = "\x1f"  # both parsers want a separator of one character
 KONECT: dict[str, Any] = {"bip": "two-mode", "sym": "undirected", "asym": "directed"}
@@ -215,7 +215,7 @@ class Text:
             )
         except arrow.ArrowInvalid:
             return None
-        columns = [column.combine_chunks() for column in table.columns]
+        columns = [x.chunk(0) if x.num_chunks == 1 else x.combine_chunks() for x in table.columns]
 
         def has_blanks(column: Any) -> bool:
             shortest = compute.min(compute.binary_length(column)).as_py()

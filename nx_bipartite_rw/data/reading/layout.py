@@ -52,7 +52,7 @@ def find_table(sheet: Sheet, options: Options) -> FileTable:
         ["source", "target", "weight", *numbered[3:]][: right - left] if sheet.declared else None
     )
     notes = [sheet.note, *[f"{top} title row(s) left out"] * bool(top)]
-    notes += ["no header"] * (names is None) + ["short rows end in blanks"] * frame.ragged
+    notes += ["no header"] * (not (names or konect)) + ["short rows end in blanks"] * frame.ragged
     return FileTable(
         names or konect or numbered,
         columns,

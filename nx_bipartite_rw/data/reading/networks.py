@@ -1,15 +1,18 @@
 """From a file to two-mode data or to counts, with a line that says what was read."""
 
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
 
+from ...support.extras import require
 from ...support.sparse import Edges
 from ..attributes import Attributes, merged
 from ..biadjacency import Biadjacency, biadjacency_of
 from ..cells import Cells, labels_to_drop
 from ..count_graph import Counts, as_counts
+from ..networkx_internals import collector_paused
 from ..option_names import option
 from ..tables import encode
 from .file_table import FileTable
@@ -20,11 +23,18 @@ from .sources import read_source
 
 
 def read_cells(options: Options) -> Cells:
+    with collector_paused():
+        return _cells(options)
+
+
+def _cells(options: Options) -> Cells:
     source = read_source(options)
     if isinstance(source, Cells):
         cells = source.without(labels_to_drop(options.drop))
     else:
         cells = table_cells(source, options)
+        del source  # the text is larger than the matrix that is built next
+        require("pyarrow", "cli").default_memory_pool().release_unused()
     if options.weight is None and cells.weighted:
         u, v, _ = cells.edges.take(cells.edges.weights > 0)
         cells = replace(cells, edges=Edges(u, v, np.ones(len(u))), weighted=False)
@@ -37,7 +47,12 @@ def read_cells(options: Options) -> Cells:
 def _as_text(labels: list[Hashable]) -> list[Hashable]:
     if set(map(type, labels)) <= {str}:
         return labels
-    return [" | ".join(map(str, x)) if isinstance(x, tuple) else str(x) for x in labels]
+    texts = [" | ".join(map(str, x)) if isinstance(x, tuple) else str(x) for x in labels]
+    if len(set(texts)) < len(texts):
+        raise ValueError(
+            f"two ids are both written {Counter(texts).most_common(1)[0][0]!r}. Rename one"
+        )
+    return list(texts)
 
 
 def two_mode_data(cells: Cells, options: Options) -> tuple[Biadjacency, str]:

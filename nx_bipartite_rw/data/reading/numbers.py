@@ -1,6 +1,5 @@
 """Weights as people write them."""
 
-import re
 from contextlib import suppress
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from ...support.extras import require
 from ...support.types import Array
+from ..guesses import SAMPLE
 from ..option_names import option
 
 # A number under each decimal mark, with or without marks between the thousands.
@@ -24,7 +24,11 @@ def parse_weights(cells: Any, decimal: str | None, separator: str | None, blank:
     """Arrow text as numbers, all under one decimal mark. With ``blank``, an empty cell is 0."""
     arrow, compute = require("pyarrow", "cli"), require("pyarrow.compute", "cli")
     usual = decimal or ("," if separator == ";" else ".")
-    if usual == "." or not len(cells):
+    # Tabs and sheets say nothing of the locale: 1.200 is in doubt until another cell settles it.
+    unsettled: Any = separator in ("\t", None) and not decimal and len(cells) > 0
+    unsettled = unsettled and _matches(cells[:SAMPLE].combine_chunks(), NUMBER[","]).all()
+    unsettled = unsettled and compute.any(compute.match_substring(cells, ".")).as_py()
+    if (usual == "." and not unsettled) or not len(cells):
         with suppress(arrow.ArrowInvalid):
             values: Array = cells.cast("float64").to_numpy()
             if ((values >= 0) & (values < np.inf)).all():
@@ -45,7 +49,7 @@ def parse_weights(cells: Any, decimal: str | None, separator: str | None, blank:
         raise refuse(bad, "which is not a number like the others. Correct or delete it")
     values = readings.get(usual, next(iter(readings.values())))
     if len(readings) > 1:
-        unusual = re.escape("." if usual == "," else ",")
+        unusual = "[.,]" if unsettled else "[.]" if usual == "," else ","
         if (doubt := (readings["."] != readings[","]) & _matches(distinct, unusual)).any():
             raise refuse(
                 doubt.argmax(),

@@ -27,6 +27,8 @@ def read_workbook(content: bytes, options: Options) -> Sheet:
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
         filled = [name for name, sheet in sheets.items() if sheet.height]
         wanted = [name for name in filled if options.sheet in (None, name)]
+        # A sheet of one column, such as a note to the reader, holds no links.
+        wanted = [name for name in wanted if sheets[name].width > 1] or wanted
         if not filled:
             raise ValueError(f"{options.path} has no rows")
         if len(wanted) != 1:
