@@ -16,7 +16,7 @@ import pytest
 
 import nx_bipartite_rw as brw
 from nx_bipartite_rw.data.adjacency import positions, read_edges
-from nx_bipartite_rw.data.reading import delimited
+from nx_bipartite_rw.data.reading import delimited, short_ids
 from nx_bipartite_rw.data.reading.functions import read_biadjacency, read_counts
 
 CASES = Path(__file__).parent / "cases"
@@ -97,6 +97,20 @@ def test_other_formats_read_back(suffix, tmp_path):
             nx.set_node_attributes(B, {u: u not in users for u in B}, "type")
             getattr(nx, f"write_{suffix}")(B, path)
         assert cells(read_biadjacency(path)) == truth
+
+
+@pytest.mark.parametrize("longest", [1, 8, 9, 24])
+def test_short_ids_are_numbered_in_order_of_appearance(longest, monkeypatch):
+    monkeypatch.setattr(short_ids, "FEWEST_ROWS", 1)
+    rng = random.Random(longest)
+    texts = ("".join(rng.choices("ab\0é", k=rng.randint(0, longest))) for _ in range(3000))
+    ids = rng.choices([x for x in texts if len(x.encode()) <= longest], k=8000)
+    whole = pa.array(ids)
+    found = short_ids.encode_short(
+        pa.chunked_array(whole[at : at + 300] for at in range(0, 8000, 300))
+    )
+    assert found.labels == list(dict.fromkeys(ids))
+    assert [found.labels[code] for code in found.codes] == ids
 
 
 def test_counts_follow_what_the_file_declares():

@@ -14,6 +14,7 @@ from ..guesses import SAMPLE
 from ..tables import Ids, Several, Table, as_list, encode
 from .numbers import NotAWeight, parse_weights
 from .sheets import Sheet
+from .short_ids import encode_short
 
 
 def spelling(label: Any) -> str:
@@ -59,7 +60,9 @@ class FileTable(Table):
 
     def ids(self, at: int) -> Ids:
         self.check_faults([at], None)
-        ids = encode(self.columns[at])
+        column = self.columns[at]
+        is_text = self.sheet is not None and not isinstance(column, list)
+        ids = (encode_short(column) if is_text else None) or encode(column)
         kinds = set(map(type, ids.labels))
         if kinds <= {int, Several}:
             return ids
