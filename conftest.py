@@ -1,3 +1,7 @@
+import runpy
+import sys
+from pathlib import Path
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -6,8 +10,19 @@ import nx_bipartite_rw as brw
 
 
 @pytest.fixture(autouse=True)
-def _names_that_examples_assume(doctest_namespace):
+def _what_examples_assume(doctest_namespace, request):
     doctest_namespace.update(brw=brw, nx=nx, np=np)
+    if request.node.name == "recipes.md":
+        request.getfixturevalue("recipe_data")
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+
+
+@pytest.fixture
+def recipe_data(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(Path(__file__).parent / "examples/recipe_data.py")
 
 
 @pytest.fixture(autouse=True)

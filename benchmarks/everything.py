@@ -24,6 +24,7 @@ from nx_bipartite_rw.projection.methods import METHODS
 warnings.filterwarnings("ignore", "no link is significant")
 COMMAND = [sys.executable, "-m", "nx_bipartite_rw"]
 SCALES = 0.01, 1, 10
+MOST_DRAWN = 25_000
 
 
 def uniform(rows, columns, edges):
@@ -76,6 +77,24 @@ def two_mode_calls(A, B, nodes):
         partial(brw.projection_backbone, B, nodes, method="bpr", alternative="two-sided"),
     )
     yield "projection_significance table", lambda: brw.projection_significance(data).to_pandas()
+    yield "strongest 100", lambda: brw.projection_significance(data).strongest(100)
+    yield "backbone among a tenth", partial(brw.projection_backbone, B, nodes, among=nodes[::10])
+    yield "project among a tenth", partial(brw.project, B, nodes, among=nodes[::10])
+    yield "project from one source", partial(brw.project, B, nodes, sources=nodes[:1])
+    yield "explain_link", partial(brw.explain_link, B, nodes, source=nodes[0], target=nodes[1])
+    yield "methods_text", partial(brw.methods_text, brw.project(data, top_k=1))
+    yield "binary", data.binary
+    yield "rca", data.rca
+    yield (
+        "with_attributes",
+        partial(data.with_attributes, {"id": nodes, "n": range(len(nodes))}, "id"),
+    )
+    yield "distributed.backbone", lambda: brw.distributed.backbone(data).compute()
+    yield "recommend for one", partial(brw.recommend, data, targets=data.columns[:1])
+    yield (
+        "recommend by density",
+        partial(brw.recommend, data, method="proximity", aggregate="density"),
+    )
     yield "from_graph", partial(brw.Biadjacency.from_graph, B, nodes)
     yield "from_edgelist", partial(brw.Biadjacency.from_edgelist, table, "u", "x")
     for call in (
@@ -103,7 +122,7 @@ def one_mode_calls(G):
         [(*edge, {"weight": 2}) for edge in [*list(G.edges)[::2], *nx.path_graph(G).edges]][::2]
     )
     model, block_model = brw.GHypE(G), brw.fit_block_model(G, blocks)
-    yield "ghype_filter", partial(brw.ghype_filter, G, correction="fdr_bh")
+    yield "ghype_filter", partial(brw.ghype_filter, G)
     yield "ghype_filter, two-sided", partial(brw.ghype_filter, G, alternative="two-sided")
     yield "ghype_filter, propensity graph", partial(brw.ghype_filter, G, propensity=covariate)
     yield "ghype_significance table", lambda: brw.ghype_significance(G).to_pandas()
@@ -114,10 +133,25 @@ def one_mode_calls(G):
         "likelihood_ratio_test",
         lambda: brw.likelihood_ratio_test(brw.GHypE(G), brw.fit_block_model(G, blocks)),
     )
+    yield "goodness_of_fit", partial(brw.goodness_of_fit, model)
+    yield "regular model, filter", lambda: brw.GHypE(G, xi="regular").filter()
+    builders = brw.covariates
+    for name, term in [
+        ("same", builders.same({node: at // 7 % 5 for at, node in enumerate(G)})),
+        ("linked", builders.linked(covariate)),
+    ]:
+        yield f"regression on {name}, summary", lambda x=term: str(brw.fit_regression(G, {"x": x}))
     yield "sample", model.sample
     yield "sample, blocks", block_model.sample
     yield "disparity_filter", partial(brw.disparity_filter, G)
+    yield "noise_corrected_filter", partial(brw.noise_corrected_filter, G)
+    yield "lans_filter", partial(brw.lans_filter, G)
     yield "network_map", partial(brw.network_map, G)
+    yield "network_map, threshold", partial(brw.network_map, G, threshold=3)
+    if len(thinned := brw.network_map(G)) <= MOST_DRAWN:
+        yield "plot.layout", partial(brw.plot.layout, thinned)
+        yield "plot.network_map", lambda: brw.plot.network_map(thinned, ax=Figure().subplots())
+        yield "plot.interactive_map", partial(brw.plot.interactive_map, thinned)
     yield (
         "plot.degree_distributions",
         lambda: brw.plot.degree_distributions(G, ax=Figure().subplots()),
@@ -128,10 +162,19 @@ def one_mode_calls(G):
 def command_calls(A, folder):
     file = Path(folder, "edges.csv")
     pd.DataFrame({"u": A.tocoo().row, "x": A.tocoo().col}).to_csv(file, index=False)
-    for command in ["project"], ["backbone"], ["filter", "--two-mode"]:
-        line = [*COMMAND, *command, file, "-o", Path(folder, "out.csv")]
+    yield "read_biadjacency", partial(brw.read_biadjacency, file)
+    yield "read_counts", partial(brw.read_counts, file, directed=True)
+    for command, output in [
+        ("project", "out.csv"),
+        ("project --rca --top-k 3", "out.gexf"),
+        ("project --top-k 3", "out.png"),
+        ("backbone", "out.csv"),
+        ("filter --two-mode", "out.csv"),
+        ("filter --two-mode --null disparity", "out.csv"),
+    ]:
+        line = [*COMMAND, *command.split(), file, "-o", Path(folder, output)]
         yield (
-            f"command {command[0]}",
+            f"command {command}, {output}",
             partial(subprocess.run, line, check=True, capture_output=True),
         )
 
@@ -150,7 +193,7 @@ def functions(_):
                 commands = command_calls(A, folder) if shape == "weighted" else ()
                 for name, call in *two_mode_calls(A, B, nodes), *one_mode_calls(G), *commands:
                     try:
-                        taken = seconds(call, 3, 0.5)
+                        taken = seconds(call, 3, 0.1, collect=False)
                     except ValueError:  # such as a covariate that a tiny graph cannot fit
                         taken = np.nan
                     found.append((name, shape, scale, taken, taken / yardstick))

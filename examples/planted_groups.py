@@ -1,4 +1,4 @@
-"""A hairball and its backbone, from generated data. Usage: planted_groups.py [picture.png]"""
+"""A projection and its backbone, from generated data. Usage: planted_groups.py [picture.png]"""
 
 import sys
 
@@ -20,7 +20,9 @@ graphs = {
 }
 figure, axes = plt.subplots(1, 2, figsize=(10, 4.2), layout="constrained")
 for (title, G), ax in zip(graphs.items(), axes, strict=True):
-    brw.plot.network_map(G, groups=dict(enumerate(group)), ax=ax).get_legend().remove()
+    brw.plot.network_map(
+        G, groups=dict(enumerate(group)), labels=False, ax=ax
+    ).get_legend().remove()
     across = sum(group[u] != group[v] for u, v in G.edges)
     ax.set_title(f"{title}: {G.size():,} links, {across:,} between groups")
 figure.savefig(sys.argv[1] if len(sys.argv) > 1 else "planted_groups.png", dpi=90)

@@ -10,6 +10,8 @@ from .backbone.graphs.weight_filters import disparity_filter as disparity_filter
 from .backbone.graphs.weight_filters import lans_filter as lans_filter
 from .backbone.graphs.weight_filters import noise_corrected_filter as noise_corrected_filter
 from .data.biadjacency import Biadjacency as Biadjacency
+from .data.reading.functions import read_biadjacency as read_biadjacency
+from .data.reading.functions import read_counts as read_counts
 from .ensemble.graphs.block_model import BlockModel as BlockModel
 from .ensemble.graphs.block_model import fit_block_model as fit_block_model
 from .ensemble.graphs.filters import ghype_filter as ghype_filter

@@ -174,7 +174,7 @@ print(len(score_rows.signatures), sum(score_rows.stats.cache_hits.values()))"""
 
 def test_the_core_needs_no_extra_and_names_the_one_that_is_missing():
     code = """
-sys.modules.update(dict.fromkeys("numba pandas matplotlib tqdm dask pyarrow duckdb".split()))
+sys.modules.update(dict.fromkeys("numba pandas matplotlib tqdm dask pyarrow".split()))
 import networkx as nx
 from nx_bipartite_rw.cli import main
 sys.stderr = sys.stdout

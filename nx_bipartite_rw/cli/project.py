@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from ..data.adjacency import positions, read_edges
 from ..projection.graphs.request import Request
 from ..support.types import Array
 from . import inputs, outputs, weights
@@ -14,6 +15,9 @@ def add_arguments(sub: ArgumentParser) -> None:
     weights.add_arguments(sub, "bpr")
     sub.add_argument("--self-loops", action="store_true", help="score nodes with themselves")
     sub.add_argument("--all-pairs", action="store_true", help="for euclidean and pearson")
+    sub.add_argument(
+        "--map", type=float, metavar="W", help="keep a spanning forest, and all weights from W up"
+    )
 
 
 def run(options: Namespace) -> tuple[outputs.Result, str]:
@@ -23,8 +27,20 @@ def run(options: Namespace) -> tuple[outputs.Result, str]:
         data, among=weights.among(options, data), **weights.settings(options), **loose
     )
 
+    if options.map is not None:
+        return _mapped(request, options.map), note
+
     def blocks() -> Iterator[dict[str, Array]]:
         for edges in request.job.edge_blocks():
             yield dict(zip(("source", "target", "weight"), edges, strict=True))
 
     return outputs.Result(request.labels, blocks, request.graph), note
+
+
+def _mapped(request: Request, threshold: float) -> outputs.Result:
+    from ..backbone.graphs.maps import network_map  # SciPy's graph routines are slow to import
+
+    G = network_map(request.graph(), threshold=threshold)
+    (sources, targets, values), _ = read_edges(G, positions(G), "weight", signed=True)
+    block = {"source": sources, "target": targets, "weight": request.job.typed(values)}
+    return outputs.Result(list(G), lambda: [block], lambda: G)

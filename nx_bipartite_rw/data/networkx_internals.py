@@ -4,6 +4,7 @@ import gc
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from itertools import islice, repeat
 from typing import Any
 
@@ -55,24 +56,21 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _weight_template() -> dict[str, Any]:
+@cache
+def dict_template(*names: str) -> dict[str, Any]:
     """Copies of an instance's dict share its keys: ordinary dicts, at less than half the size."""
-
-    class Edge:
-        weight: Any
-
+    kind = type("Edge", (), {})
     for _ in range(32):  # CPython trims the room for further keys with each instance
-        edge = Edge()
-        edge.weight = None
-    return vars(edge)
-
-
-_WEIGHT_TEMPLATE = _weight_template()
+        edge = kind()
+        for name in names:
+            setattr(edge, name, None)
+    template: dict[str, Any] = vars(edge)
+    return template
 
 
 def weight_dicts(weights: Array) -> list[dict[str, Any]]:
     """``{"weight": w}`` for each weight, as a Python number."""
-    dicts = list(map(dict.copy, repeat(_WEIGHT_TEMPLATE, len(weights))))
+    dicts = list(map(dict.copy, repeat(dict_template("weight"), len(weights))))
     for data, weight in zip(dicts, np.ascontiguousarray(weights).data, strict=True):
         data["weight"] = weight
     return dicts
@@ -102,7 +100,7 @@ def fill_edges(G: nx.Graph, indptr: Array, targets: Array, data: Sequence[Any]) 
     """
     labels, size = list(G._node), len(G._node)
     backward = G._pred if G.is_directed() else G._adj
-    if len(data) < FEW_EDGES:
+    if len(data) < max(FEW_EDGES, size // 4):
         sources = row_of_entries(indptr)
         order = np.lexsort((targets, sources))
         out, into = list(G._adj.values()), list(backward.values())
