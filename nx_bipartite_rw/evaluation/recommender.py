@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from ..projection.engine import SECONDS_PER_PATH
-from ..projection.pruning import SHORT_OF_ROUNDING, may_be_strongest, strongest
+from ..projection.pruning import may_be_strongest, strongest
 from ..support.arrays import row_of_entries, slices_by_cost
 from ..support.compiling import worth_compiling
 from ..support.parallel import ordered_map
@@ -19,13 +19,12 @@ from ..support.types import Array
 from .popularity import Popularity
 from .routes import COMPILED, SCIPY, Term, cheaper_route
 from .scoring import POPULARITY, Scoring
+from .ties import equals, settled
 
 Result = TypeVar("Result")
 
 # The score of a row that the column has, or that no path reaches.
 UNLISTED = -np.inf
-# Weights of both signs are correlations or logarithms, so a smaller sum is only their rounding.
-CANCELLED = 1e-12
 
 
 class Recommender:
@@ -98,10 +97,10 @@ class Recommender:
         if issparse(sums):
             signed = np.iscomplexobj(sums.data)
             scores = Rows.of(sums + with_data(owned, np.full(owned.nnz, UNLISTED)))
-            scores = scores._replace(data=_settled(scores.data) if signed else scores.data)
+            scores = scores._replace(data=settled(scores.data) if signed else scores.data)
         else:
             unreached = np.diff(owned.indptr) == 0 if self._complete else sums == 0
-            table = _settled(sums) if np.iscomplexobj(sums) or sums.min(initial=0) < 0 else sums
+            table = settled(sums) if np.iscomplexobj(sums) or sums.min(initial=0) < 0 else sums
             table[unreached] = UNLISTED
             table[row_of_entries(owned.indptr), owned.indices] = UNLISTED
             scores = Rows.of_dense(table)
@@ -130,20 +129,6 @@ def _is_sparse_and_real(matrix: Any) -> bool:
     return bool(issparse(matrix) and matrix.dtype == float)
 
 
-def _settled(sums: Array) -> Array:
-    """Sums of weights of both signs as real numbers, with exact zeros where they cancel."""
-    return np.where(np.abs(sums.real) < CANCELLED, 0.0, sums.real)
-
-
-def _equals(scores: Array) -> tuple[Array, Array]:
-    """The least and the greatest value that may equal each score but for rounding.
-
-    Each route adds in its own order, which must not decide a tie.
-    """
-    ends = scores * SHORT_OF_ROUNDING, scores / SHORT_OF_ROUNDING
-    return np.minimum(*ends), np.maximum(*ends)
-
-
 def _best(scores: Rows, k: int) -> Rows:
     """Each column's k best listed rows, best first. Ties go to the lower row."""
     values = scores.data
@@ -153,14 +138,14 @@ def _best(scores: Rows, k: int) -> Rows:
     last = np.full(len(scores.indptr) - 1, np.inf)
     np.minimum.at(last, first.sources, first.weights)
     last = last.repeat(np.diff(scores.indptr))
-    low, high = _equals(last)
+    low, high = equals(last)
     np.copyto(scores.data, last, where=(scores.data >= low) & (scores.data <= high))
     best = strongest(scores, k)
 
     found = Edges.of(best)
     found = found.take(np.lexsort((-found.weights, found.sources)))
     leads = np.diff(found.sources, prepend=-1) > 0
-    leads[1:] |= found.weights[1:] < _equals(found.weights[:-1])[0]
+    leads[1:] |= found.weights[1:] < equals(found.weights[:-1])[0]
     ties = leads.cumsum() - 1
     rows = found.targets[np.lexsort((found.targets, ties))]
     return Rows(best.indptr, rows, found.weights[leads][ties])
@@ -174,7 +159,7 @@ def _standings(scores: Rows, hidden: csr_array) -> Array:
         listed, own = (slice(*x.indptr[column : column + 2]) for x in (scores, hidden))
         rows, values = scores.indices[listed], scores.data[listed]
         table[rows] = values
-        low, high = _equals(table[hidden.indices[own]])
+        low, high = equals(table[hidden.indices[own]])
         table[rows] = UNLISTED
         ordered = np.sort(values)
         standings[0, own] = len(ordered) - ordered.searchsorted(high, "right")

@@ -1,14 +1,18 @@
 """The ROC curve of a projection against observed links, over all pairs but without listing them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..projection.formulas import correlation
 from ..projection.job import Projection
 from ..support.arrays import find_sorted, offsets
 from ..support.pairs import PairSpace
 from ..support.sparse import Edges
 from ..support.types import Array
 from .scoring import POPULARITY, Scoring
+from .ties import equals, settled
 
 
 def roc_curve(
@@ -40,15 +44,21 @@ def _by_weights(job: Projection, u: Array, v: Array) -> tuple[Array, Array]:
     keys, directions = np.unique(space.keys(u, v), return_counts=True)
     # A first pass finds the links' scores, and a second counts the pairs above each of them.
     scores = np.full(len(keys), -np.inf)
-    for block in job.edge_blocks():
+    for block in _scored_pairs(job):
         if len(present := space.keys(*block[:2])):
             part = slice(*keys.searchsorted([present[0], present[-1] + 1]))
             scores[part] = np.append(block.weights, -np.inf)[find_sorted(present, keys[part])]
     levels = _levels(scores)
     every = np.zeros((len(levels), 2))
-    for block in job.edge_blocks():
+    for block in _scored_pairs(job):
         every += _counts_above(block.weights, levels) * (1 if space.ordered else 2)
     return _counts_above(scores, levels, directions), every
+
+
+def _scored_pairs(job: Projection) -> Iterator[Edges]:
+    cancels = job.product.formula is correlation
+    for block in job.edge_blocks():
+        yield block._replace(weights=settled(block.weights)) if cancels else block
 
 
 def _by_degrees(A: csr_array, u: Array, v: Array) -> tuple[Array, Array]:
@@ -63,13 +73,17 @@ def _by_degrees(A: csr_array, u: Array, v: Array) -> tuple[Array, Array]:
 
 
 def _levels(scores: Array) -> Array:
-    return np.unique(np.append(scores, -np.inf))[::-1]
+    """Falling ranges that do not overlap, each of values that tie: its top, and its bottom."""
+    low, high = equals(np.unique(np.append(scores, -np.inf))[::-1])
+    apart = low[:-1] > high[1:]
+    return np.stack([high[np.append(True, apart)], low[np.append(apart, True)]], axis=1)
 
 
 def _counts_above(values: Array, levels: Array, times: Array | None = None) -> Array:
     """For each level, how many values are above it, and how many reach it."""
     ordered = np.sort(values).astype(float)
-    below = np.stack([ordered.searchsorted(levels, "right"), ordered.searchsorted(levels)], axis=1)
+    tops, bottoms = levels.T
+    below = np.stack([ordered.searchsorted(tops, "right"), ordered.searchsorted(bottoms)], axis=1)
     if times is None:
         return len(values) - below
     counts: Array = times.sum() - offsets(times[np.argsort(values)])[below]

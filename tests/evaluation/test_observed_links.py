@@ -1,6 +1,7 @@
 """The ROC curve against a comparison of every link with every non-link."""
 
 import itertools
+from fractions import Fraction
 
 import networkx as nx
 import numpy as np
@@ -13,7 +14,7 @@ import nx_bipartite_rw as brw
 def assert_is_the_curve_of(found, P, nodes, observed):
     links, others, seen = [], [], weights(observed)
     for pair in itertools.permutations(nodes, 2):
-        (links if seen.get(pair, 0) > 1 else others).append(P.get(pair, -9))
+        (links if seen.get(pair, 0) > 1 else others).append(round(P.get(pair, -9), 11))
     expected = np.mean(np.sign(np.subtract.outer(links, others)) + 1) / 2
     assert found.auc == pytest.approx(expected, abs=1e-12)
     for rates in found.fpr, found.tpr:
@@ -37,6 +38,28 @@ def test_auc_is_the_chance_that_a_link_outscores_a_non_link(method, observed, op
     P = weights(brw.project(B, nodes, method=method, all_pairs=all_pairs, **options))
     found = brw.evaluate_projection(B, nodes, observed=observed, method=method, delta=1, **options)
     assert_is_the_curve_of(found, P, nodes, observed)
+
+
+def exact_order(A, method):
+    """Fractions that rise and tie as the weights of whole numbers do."""
+    A = A.astype(int).astype(object) * Fraction(1)
+    if method == "bpr":
+        return A / A.sum(axis=0) @ A.T
+    A = A - A.sum(axis=1, keepdims=True) / A.shape[1] if method == "pearson" else A
+    products = A @ A.T
+    return products * abs(products) / np.outer(products.diagonal(), products.diagonal())
+
+
+@pytest.mark.parametrize("method", ["bpr", "cosine", "pearson"])
+@pytest.mark.parametrize("unit", [1, 0.1, 1e-30])
+def test_rounding_decides_no_tie(method, unit, observed):
+    A = np.random.default_rng(0).integers(1, 4, (22, 4))
+    A[np.ptp(A, axis=1) == 0, 0] += 1
+    exact = exact_order(A, method)
+    places = np.unique(exact, return_inverse=True)[1].reshape(exact.shape)
+    data = brw.Biadjacency(A * unit)
+    found = brw.evaluate_projection(data, observed=observed, method=method, delta=1)
+    assert_is_the_curve_of(found, dict(np.ndenumerate(places)), range(22), observed)
 
 
 def test_popularity_scores_a_pair_by_the_product_of_its_degrees(observed):
