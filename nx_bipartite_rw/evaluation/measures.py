@@ -70,8 +70,8 @@ class Standings:
 
     @classmethod
     def of(cls, split: Split, scoring: Scoring) -> "Standings":
-        (rows, size), hidden = split.training.shape, split.hidden.T.tocsr()
-        above, level = recommender(split.training, scoring).standings(hidden)
+        (rows, size), hidden = split.hidden.shape, split.hidden.T.tocsr()
+        above, level = recommender(split.training, scoring, (rows, size)).standings(hidden)
         columns = row_of_entries(hidden.indptr)
         lengths = rows - np.bincount(split.training.indices, minlength=size)
         return cls(above, level, lengths[columns], columns, np.diff(hidden.indptr))

@@ -30,9 +30,9 @@ UNLISTED = -np.inf
 class Recommender:
     """The score of v for column j is an aggregate of w(u → v) over the rows u of j."""
 
-    def __init__(self, A: csr_array, scoring: Scoring) -> None:
+    def __init__(self, A: csr_array, scoring: Scoring, columns: int) -> None:
         self._job = job = scoring.job(A, as_edges=False)
-        self._owned, self._size = transposed(binary(A)), A.shape[0]
+        self._owned, self._size = transposed(binary(_padded(A, A.shape[0], columns))), A.shape[0]
         self._pruned = scoring.prunes
         self._complete = job.pruning.min_shared == 0 and not self._pruned  # zero is a score too
         self._aggregate = scoring.aggregate or ("sum" if job.method.walk else "mean")
@@ -58,7 +58,7 @@ class Recommender:
             return _standings(scores, hidden[columns[part]])
 
         above, level = np.concatenate(list(self._blocks(columns, self._size, place)), axis=1)
-        new_rows = self._size - np.diff(self._owned.indptr)
+        new_rows = hidden.shape[1] - np.diff(self._owned.indptr)
         return above, np.minimum(level, new_rows.repeat(np.diff(hidden.indptr)))
 
     def _blocks(
@@ -99,7 +99,7 @@ class Recommender:
             scores = Rows.of(sums + with_data(owned, np.full(owned.nnz, UNLISTED)))
             scores = scores._replace(data=settled(scores.data) if signed else scores.data)
         else:
-            unreached = np.diff(owned.indptr) == 0 if self._complete else sums == 0
+            unreached = self._without_weights(owned) if self._complete else sums == 0
             table = settled(sums) if np.iscomplexobj(sums) or sums.min(initial=0) < 0 else sums
             table[unreached] = UNLISTED
             table[row_of_entries(owned.indptr), owned.indices] = UNLISTED
@@ -107,6 +107,12 @@ class Recommender:
         if len(self._divisors):
             scores.data[:] /= self._divisors[scores.indices]
         return scores
+
+    def _without_weights(self, owned: csr_array) -> Array:
+        """The cells that even a complete projection does not reach: a constant row has no edge."""
+        has_edges = ~np.isnan(self._job.product.targets[0])
+        unreached: Array = (owned @ has_edges == 0)[:, None] | ~has_edges
+        return unreached
 
     def _incoming_weights(self, method: str) -> Array:
         """Σ_u w(u → v) for each v, or 1 where that is 0."""
@@ -121,8 +127,16 @@ class Recommender:
         return np.where(totals > 0, totals, 1)
 
 
-def recommender(A: csr_array, scoring: Scoring) -> Recommender | Popularity:
-    return Popularity(A) if scoring.method == POPULARITY else Recommender(A, scoring)
+def recommender(A: csr_array, scoring: Scoring, shape: tuple[int, int]) -> Recommender | Popularity:
+    """``shape`` may add new nodes. They stay out of the weights, some of which count the nodes."""
+    if scoring.method == POPULARITY:
+        return Popularity(_padded(A, *shape))
+    return Recommender(A, scoring, shape[1])
+
+
+def _padded(A: csr_array, rows: int, columns: int) -> csr_array:
+    indptr = np.pad(A.indptr, (0, rows - A.shape[0]), "edge")
+    return Rows(indptr, A.indices, A.data).to_csr(columns)
 
 
 def _is_sparse_and_real(matrix: Any) -> bool:

@@ -11,7 +11,7 @@ from ..support.types import Array
 
 
 class Split(NamedTuple):
-    """Two matrices of one shape, with no cell in common."""
+    """Two matrices with no cell in common. ``hidden`` may have further rows and columns."""
 
     training: csr_array
     hidden: csr_array

@@ -22,8 +22,9 @@ EVALUATING = texts(
     split="""
     test : NetworkX graph, Biadjacency or iterable of pairs, optional
         Your own hidden edges, in place of a random split. ``B`` may have all of them, which are
-        then taken out of it, or none. An end that ``B`` lacks joins it without edges, so new nodes
-        count against every method. If ``B`` is a Biadjacency, a pair is (row, column).
+        then taken out of it, or none. An end that ``B`` lacks changes no weight, and counts
+        against every projection, since no edge reaches it. If ``B`` is a Biadjacency, a pair is
+        (row, column).
     probe : float, default 0.1
         The share of the edges that a random split hides.
     """,

@@ -47,7 +47,6 @@ def dense_scores():
             whole = W.toarray().sum(axis=0) if aggregate == "density" else owned.sum(1)[:, None]
             total /= np.where(whole > 0, whole, 1)
         W.data[:] = 1
-        linked = np.ones(W.shape) if all_pairs and not options else W.toarray()
-        return np.where(owned, np.nan, np.where(owned @ linked > 0, total, -np.inf))
+        return np.where(owned, np.nan, np.where(owned @ W.toarray() > 0, total, -np.inf))
 
     return scores

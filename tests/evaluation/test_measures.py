@@ -147,6 +147,20 @@ def test_new_nodes_count_against_the_method():
     assert len(B) == 4
 
 
+@pytest.mark.parametrize("method", ["pmi", "npmi", "pearson", "euclidean", "bpr", "popularity"])
+def test_new_nodes_change_no_weight_and_are_never_reached(method, dense_scores):
+    training, hidden = dense_split(random_matrix(3, (25, 12), 0.3, "binary"), 0.3, 0)
+    more = (0, 3), (0, 40)
+    hidden = np.pad(hidden, more, constant_values=1)
+    scores = np.pad(dense_scores(training, method).T.round(11), more, constant_values=-np.inf)
+    if method == "popularity":  # it needs no path, so it serves new columns too
+        scores[:25, 12:] = np.where(training.any(axis=1), training.sum(axis=1), -np.inf)[:, None]
+    ranks = stats.rankdata(-scores, axis=0, nan_policy="omit")
+    data, test = brw.Biadjacency(training), brw.Biadjacency(hidden)
+    found = brw.evaluate_recommendations(data, method=method, test=test)
+    assert found.ranks.tolist() == ranks.T[hidden.T > 0].tolist()
+
+
 @pytest.mark.parametrize(
     ("test", "error", "message"),
     [
@@ -156,6 +170,8 @@ def test_new_nodes_count_against_the_method():
         ([("a", 1), ("a", 2), ("b", 2)], ValueError, "hides every edge"),
         ([("a", "b")], nx.NetworkXAlgorithmError, "both ends on one side"),
         ([("y", "z")], nx.NodeNotFound, "neither end"),
+        ([("b", 1), (None, 1)], ValueError, "missing"),
+        ([("b", 1), ("b", np.nan)], ValueError, "missing"),
         ([("b", 1, 5.0)], TypeError, "not a pair"),
         (pd.DataFrame({"id": ["b"], "to": [1]}), TypeError, "from_edgelist"),
         (0.2, TypeError, "not a pair"),

@@ -85,6 +85,13 @@ def test_a_member_whose_weights_cancel_is_still_reached(route, padding, take_rou
     assert brw.recommend(data, method="pearson", all_pairs=False)[3] == {2: 0, 3: 0}
 
 
+def test_a_member_without_a_correlation_is_not_recommended():
+    # The last two rows are constant. A score of 0 would put them above any negative one.
+    data = brw.Biadjacency([[1, 0, 0], [0, 1, 0], [0, 0, 0], [1, 1, 1]])
+    found = brw.recommend(data, method="pearson", aggregate="sum")
+    assert found == {0: {1: -0.5}, 1: {0: -0.5}, 2: {}}
+
+
 @pytest.mark.parametrize("route", ROUTES[1:])
 def test_logarithms_that_cancel_leave_exactly_zero(route, take_route):
     take_route(route)

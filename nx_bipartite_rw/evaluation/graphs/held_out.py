@@ -17,7 +17,7 @@ HeldOut: TypeAlias = TwoMode | Iterable[Pair]
 
 
 def own_split(B: TwoMode, data: Biadjacency, test: HeldOut, weight: str | None) -> Split:
-    """``data``, which was read from B, and ``test``, over the nodes of both."""
+    """``data``, which was read from B, and ``test``, whose new nodes come after those of B."""
     rows, columns = growing_positions(data.rows), growing_positions(data.columns)
     pairs = _pairs(test, weight)
     in_order = isinstance(B, Biadjacency) and not isinstance(test, nx.Graph)
@@ -30,8 +30,7 @@ def own_split(B: TwoMode, data: Biadjacency, test: HeldOut, weight: str | None) 
             "same side first"
         )
     shape = len(rows), len(columns)
-    known = Edges.of(data.matrix)
-    A = known.to_csr(shape)
+    A, known = data.matrix, Edges.of(data.matrix)
     keys = known.sources.astype(np.int64) * shape[1] + known.targets
     places = find_sorted(keys, ends[:, 0] * shape[1] + ends[:, 1])
     in_both = places < A.nnz
@@ -66,6 +65,8 @@ def _pairs(test: Any, weight: str | None) -> list[Pair]:
                 f"test holds {pair!r}, which is not a pair of nodes. Pass a graph, pairs, or for a "
                 "table nx_bipartite_rw.Biadjacency.from_edgelist(table, onto, via)"
             )
+        if any(end is None or (isinstance(end, float) and np.isnan(end)) for end in pair):
+            raise ValueError(f"an end of {pair!r} in test is missing. Leave such pairs out")
     return [(u, v) for u, v in pairs]
 
 

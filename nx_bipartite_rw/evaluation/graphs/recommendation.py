@@ -110,7 +110,7 @@ def recommend(
     if targets is not None:
         side = "the side opposite nodes, which gets the recommendations"
         columns = chosen_positions("targets", targets, positions(data.columns), side)
-    chooser = recommender(data.matrix, scoring)
+    chooser = recommender(data.matrix, scoring, data.matrix.shape)
     bounds = np.minimum(chooser.longest_lists(columns), k)
     lists: list[dict[Hashable, float]] = []
     possible, listed, to_come = 0.0, 0, float(bounds.sum())
