@@ -85,6 +85,6 @@ def _counts_above(values: Array, levels: Array, times: Array | None = None) -> A
     tops, bottoms = levels.T
     below = np.stack([ordered.searchsorted(tops, "right"), ordered.searchsorted(bottoms)], axis=1)
     if times is None:
-        return len(values) - below
+        return np.asarray(len(values) - below)
     counts: Array = times.sum() - offsets(times[np.argsort(values)])[below]
     return counts
