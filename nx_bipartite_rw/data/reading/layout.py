@@ -46,6 +46,7 @@ def find_table(sheet: Sheet, options: Options) -> FileTable:
     frame = _Frame(sheet, left, right, ragged and names is not None, names is not None)
     blocks = [frame.block(part) for part in chain([rows], sheet.rest(usual)) if part]
     arrow = require("pyarrow", "cli")
+    arrow.default_memory_pool().release_unused()
     columns = [arrow.chunked_array([x[at] for x, _ in blocks]) for at in range(right - left)]
     numbered = [str(at + 1) for at in range(right - left)]
     konect = (
@@ -115,14 +116,16 @@ def _header(
         found = _has_the_names(first, options) or is_header(first, below)
     if commented and (options.incidence or _has_the_names(commented, options) or found is False):
         return commented, rows
+    by_name = any(not str(name).isdecimal() for name in options.named())
     if options.header is not None:
         found = options.header
-    elif found is None and (options.of_nodes or not below or _asks_by_name(first, options)):
+    elif found is None and (options.of_nodes or not below or by_name):
         found = True
     elif found is None and len(first) > 1:
         raise ValueError(
             f"{_show(sheet, rows[0])} could be a header or data. Pass {either('header')}, or "
-            f"{option('skip')} with the number of lines above the table"
+            f"{option('skip')} with the number of lines above the table. For a list on each "
+            f"line, pass {option('lists', True)}"
         )
     elif found and options.skip is None and not _has_the_names(first, options) and below[1:]:
         second = below[0]
@@ -139,10 +142,6 @@ def _header(
     if not found:
         return None, rows
     return ([""] if _lacks_corner(rows, options) else []) + first, rows[1:]
-
-
-def _asks_by_name(first: Sequence[str], options: Options) -> bool:
-    return any(not str(name).isdecimal() for name in options.named())
 
 
 class _Frame:

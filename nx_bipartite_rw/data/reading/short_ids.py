@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...support.arrays import slices
 from ...support.types import Array
 from ..tables import Ids
 
@@ -32,7 +33,7 @@ def encode_short(column: Any) -> Ids | None:
     for chunk in chunks:
         if 2 * (table.size + len(chunk)) > len(table.words):
             table, moved = table.grown(2 * (table.size + len(chunk)))
-            slots[:start] = moved[slots[:start]]
+            _translate(slots[:start], moved)
         end = start + len(chunk)
         slots[start:end] = table.slots(_words(chunk, width), np.arange(start, end))
         start = end
@@ -40,12 +41,19 @@ def encode_short(column: Any) -> Ids | None:
     used = used[np.argsort(table.first_row[used])]
     codes = np.empty(len(table.words), np.int32)
     codes[used] = np.arange(len(used))
-    rows, labels = table.first_row[used], []
+    _translate(slots, codes)
+    rows, labels = table.first_row[used].astype(np.int64), []
+    del table, codes, used  # before the labels take their room
     for chunk in chunks:
         own = rows.searchsorted(len(chunk))
         labels += chunk.take(rows[:own]).to_pylist()
         rows = rows[own:] - len(chunk)
-    return Ids(codes[slots], labels)
+    return Ids(slots, labels)
+
+
+def _translate(values: Array, new: Array) -> None:
+    for part in slices(len(values), 1 << 16):
+        values[part] = new.take(values[part])
 
 
 def _offsets(chunk: Any) -> Array:
