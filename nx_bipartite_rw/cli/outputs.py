@@ -18,6 +18,7 @@ import numpy as np
 from ..support.arrays import slices
 from ..support.extras import require
 from ..support.types import Array
+from . import pictures
 
 # OWASP's list of what starts a formula, but for a plain number.
 RUN_BY_SPREADSHEETS = re.compile(r"(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)[=+\-@\t\r\n＝＋－＠]")
@@ -44,6 +45,7 @@ class Format(NamedTuple):
 def add_arguments(sub: ArgumentParser) -> None:
     text = f"a file that ends in one of {', '.join(FORMATS)} (default: print CSV)"
     sub.add_argument("-o", "--output", metavar="OUT", help=text)
+    pictures.add_arguments(sub)
 
 
 def holds_graph(output: str | None) -> bool:
@@ -60,6 +62,7 @@ def _format(output: str | None) -> Format:
 def check_destination(options: Namespace) -> None:
     output = options.output
     _format(output)
+    pictures.check(Path(output or "").suffix.lower(), options.color, options.label)
     if output is None:
         return
     path = Path(output)
@@ -185,9 +188,14 @@ def _xml(writer: Any, result: Result, file: BinaryIO, options: Namespace) -> str
     return f"wrote {G.number_of_edges():,} edges{notes}"
 
 
+def _picture(suffix: str, result: Result, file: BinaryIO, options: Namespace) -> str:
+    return pictures.write(result.graph(), file, suffix, options.color, options.label)
+
+
 FORMATS = {
     ".csv": Format(_csv, holds_graph=False),
     ".parquet": Format(_parquet, holds_graph=False),
     ".gexf": Format(partial(_xml, nx.write_gexf), holds_graph=True),
     ".graphml": Format(partial(_xml, nx.write_graphml), holds_graph=True),
+    **{end: Format(partial(_picture, end), holds_graph=True) for end in pictures.SUFFIXES},
 }

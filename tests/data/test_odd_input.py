@@ -7,7 +7,6 @@ import contract
 import pytest
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.data.reading.functions import read_biadjacency, read_counts
 
 
 def through_a_file(read, B):
@@ -20,8 +19,8 @@ def through_a_file(read, B):
 CALLS = {
     "Biadjacency": lambda B, n: brw.Biadjacency.from_graph(B, n).T.matrix,
     "Biadjacency rca": lambda B, n: brw.Biadjacency.from_graph(B, n).rca().binary().matrix,
-    "read_biadjacency": lambda B, n: through_a_file(read_biadjacency, B).matrix,
-    "read_counts": lambda B, n: through_a_file(read_counts, B),
+    "read_biadjacency": lambda B, n: through_a_file(brw.read_biadjacency, B).matrix,
+    "read_counts": lambda B, n: through_a_file(brw.read_counts, B),
 }
 
 

@@ -17,7 +17,6 @@ import pytest
 import nx_bipartite_rw as brw
 from nx_bipartite_rw.data.adjacency import positions, read_edges
 from nx_bipartite_rw.data.reading import delimited, short_ids
-from nx_bipartite_rw.data.reading.functions import read_biadjacency, read_counts
 
 CASES = Path(__file__).parent / "cases"
 AWKWARD = ["007", "7", "NA", "a,b", 'say "hi"', '"q"', "two\nlines", "Zoë 李", "#tag", "1e5", "x y"]
@@ -61,7 +60,7 @@ def test_text_reads_back_or_is_refused(sep, tmp_path, monkeypatch):
         content = (end.join(lines) + end * rng.randint(0, 1)).encode()
         path.write_bytes(gzip.compress(content) if packed else content)
         try:
-            found = cells(read_biadjacency(path, weight="auto" if header else 3))
+            found = cells(brw.read_biadjacency(path, weight="auto" if header else 3))
         except ValueError:
             found = None
         # A first row without a header may be in doubt.
@@ -96,7 +95,7 @@ def test_other_formats_read_back(suffix, tmp_path):
             B = nx.Graph((*pair, {"weight": w}) for pair, w in truth.items())
             nx.set_node_attributes(B, {u: u not in users for u in B}, "type")
             getattr(nx, f"write_{suffix}")(B, path)
-        assert cells(read_biadjacency(path)) == truth
+        assert cells(brw.read_biadjacency(path)) == truth
 
 
 @pytest.mark.parametrize("longest", [1, 8, 9, 24])
@@ -114,21 +113,21 @@ def test_short_ids_are_numbered_in_order_of_appearance(longest, monkeypatch):
 
 
 def test_counts_follow_what_the_file_declares():
-    G = read_counts(CASES / "both_ways.txt", mirrored=True)
+    G = brw.read_counts(CASES / "both_ways.txt", mirrored=True)
     assert list(G.edges(data="weight")) == [("1", "2", 1), ("2", "3", 1), ("3", "4", 1)]
-    G = read_counts(CASES / "out.directed")
+    G = brw.read_counts(CASES / "out.directed")
     assert (G["1"]["2"]["weight"], G["2"]["1"]["weight"]) == (30, 1)
-    G = read_counts(CASES / "out.two_mode")
+    G = brw.read_counts(CASES / "out.two_mode")
     assert sorted(mark for _, mark in G.nodes(data="bipartite")) == [0, 0, 1, 1]
     with pytest.raises(ValueError, match="mirrored=True"):
-        read_counts(CASES / "both_ways.txt")
+        brw.read_counts(CASES / "both_ways.txt")
 
 
 def test_a_table_reads_as_its_file():
     table = pd.read_csv(CASES / "weight_column.csv")
     for data in (
         brw.Biadjacency.from_edgelist(table, "item", "user"),
-        read_biadjacency(CASES / "weight_column.csv"),
+        brw.read_biadjacency(CASES / "weight_column.csv"),
     ):
         assert brw.project(data, method="cosine")["a"]["b"]["weight"] == pytest.approx(10 / 26)
     for totals in (
@@ -143,7 +142,7 @@ def test_a_table_reads_as_its_file():
     assert list(brw.project(brw.Biadjacency.from_incidence(numeric.values, 0)).edges) == [
         (102, 103)
     ]
-    data = read_biadjacency(
+    data = brw.read_biadjacency(
         CASES / "margin_sampled.csv", incidence=True, drop="Num. of hosts sampled"
     )
     assert list(brw.project(data).edges) == [("vole", "mouse")]

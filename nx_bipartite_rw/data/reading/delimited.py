@@ -215,7 +215,8 @@ class Text:
             )
         except arrow.ArrowInvalid:
             return None
-        columns = [x.chunk(0) if x.num_chunks == 1 else x.combine_chunks() for x in table.columns]
+        # The parser gives each column room for the whole text, which a copy sheds.
+        columns = [arrow.concat_arrays(x.chunks, arrow.system_memory_pool()) for x in table.columns]
 
         def has_blanks(column: Any) -> bool:
             shortest = compute.min(compute.binary_length(column)).as_py()
