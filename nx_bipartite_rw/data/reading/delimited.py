@@ -216,7 +216,7 @@ class Text:
         except arrow.ArrowInvalid:
             return None
         # The parser gives each column room for the whole text, which a copy sheds.
-        columns = [arrow.concat_arrays(x.chunks, arrow.system_memory_pool()) for x in table.columns]
+        columns = [arrow.concat_arrays(x.chunks) for x in table.columns]
 
         def has_blanks(column: Any) -> bool:
             shortest = compute.min(compute.binary_length(column)).as_py()

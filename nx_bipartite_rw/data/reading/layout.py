@@ -46,6 +46,7 @@ def find_table(sheet: Sheet, options: Options) -> FileTable:
     frame = _Frame(sheet, left, right, ragged and names is not None, names is not None)
     blocks = [frame.block(part) for part in chain([rows], sheet.rest(usual)) if part]
     arrow = require("pyarrow", "cli")
+    arrow.default_memory_pool().release_unused()
     columns = [arrow.chunked_array([x[at] for x, _ in blocks]) for at in range(right - left)]
     numbered = [str(at + 1) for at in range(right - left)]
     konect = (

@@ -34,7 +34,7 @@ def _cells(options: Options) -> Cells:
     else:
         cells = table_cells(source, options)
         del source  # the text is larger than the matrix that is built next
-        require("pyarrow", "cli").system_memory_pool().release_unused()
+        require("pyarrow", "cli").default_memory_pool().release_unused()
     if options.weight is None and cells.weighted:
         u, v, _ = cells.edges.take(cells.edges.weights > 0)
         cells = replace(cells, edges=Edges(u, v, np.ones(len(u))), weighted=False)

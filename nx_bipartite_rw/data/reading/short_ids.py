@@ -31,8 +31,8 @@ def encode_short(column: Any) -> Ids | None:
     slots, start = np.empty(len(column), np.int32), 0
     table = _HashTable(width, 1)
     for chunk in chunks:
-        if 2 * (table.size + len(chunk)) > len(table.words):
-            table, moved = table.grown(2 * (table.size + len(chunk)))
+        if (room := 3 * (table.size + len(chunk)) // 2) >= len(table.words):
+            table, moved = table.grown(room)
             _translate(slots[:start], moved)
         end = start + len(chunk)
         slots[start:end] = table.slots(_words(chunk, width), np.arange(start, end))
