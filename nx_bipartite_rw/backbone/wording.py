@@ -36,8 +36,8 @@ NULL_MODELS = {
 def _backbone(step: dict[str, Any]) -> list[str]:
     null = NULL_MODELS[step["null"]].format(**{"trials": 0} | step)
     return [
-        "The two-mode network was read as binary, and each pair's number of shared neighbours was "
-        f"tested against {null}.",
+        "In the two-mode network, each pair's number of shared neighbours was tested against "
+        f"{null}.",
         *among(step),
         *level(step),
         f"These links were weighted by {weighing(step)}.",

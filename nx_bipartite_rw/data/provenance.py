@@ -19,12 +19,23 @@ def record(G: nx.Graph, function: str, **settings: Any) -> None:
     Steps that G inherits from its input move, as JSON, into one attribute.
     """
     earlier = steps(G.graph)
-    for name in _own_names(G.graph):
-        del G.graph[name]
+    forget(G)
     step = {"function": function, "version": __version__, **settings}
-    G.graph.update({PREFIX + k: plain(v) for k, v in step.items() if v is not None})
+    G.graph.update({PREFIX + k: _flat(v) for k, v in step.items() if v is not None})
     if earlier:
         G.graph[EARLIER] = json.dumps(earlier)
+
+
+def forget(G: nx.Graph) -> nx.Graph:
+    """Drop an inherited record, which would not tell how G itself was made."""
+    for name in _own_names(G.graph):
+        del G.graph[name]
+    return G
+
+
+def _flat(value: Any) -> Any:
+    value = plain(value)
+    return value if isinstance(value, str | int) else float(value)
 
 
 def steps(attributes: Mapping[str, Any]) -> list[dict[str, Any]]:

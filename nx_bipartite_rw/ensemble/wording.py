@@ -4,6 +4,7 @@ from typing import Any
 
 from ..significance.wording import level
 from ..support.docstrings import texts
+from ..support.prose import quoted
 
 SOURCES = texts(
     block_source="""
@@ -30,15 +31,12 @@ URNS = {
 
 
 def _model(step: dict[str, Any]) -> str:
-    def named(setting: str) -> str:
-        return str(step[setting]).replace("$", "$$")  # the user's words cite nothing
-
     odds = f"{step.get('propensity')} propensities"
     if "blocks" in step:
-        by = "" if step["blocks"] == "given" else f" by “{named('blocks')}”"
+        by = "" if step["blocks"] == "given" else f" by {quoted(step['blocks'])}"
         odds = f"a fitted propensity for each pair of blocks{by} $block_source"
     elif "covariates" in step:
-        odds = f"propensities regressed $regression_source on “{named('covariates')}”"
+        odds = f"propensities regressed $regression_source on {quoted(step['covariates'])}"
     return (
         f"a generalized hypergeometric ensemble $filter_source over {PAIRS[step['pairs']]}, with "
         f"{odds} and an urn that {URNS[step['xi']]}"
@@ -47,8 +45,6 @@ def _model(step: dict[str, Any]) -> str:
 
 def _filter(step: dict[str, Any]) -> list[str]:
     sentences = [f"Each count was tested against {_model(step)}."]
-    if step["weight"] == "none":
-        sentences.append("Each edge counted once.")
     if step["tail"] == "strict":
         sentences.append("The tail left the observed count out.")
     return sentences + level(step)

@@ -61,10 +61,9 @@ class Projection:
         if all_pairs and min_shared > 1:
             raise ValueError(f"all_pairs=True contradicts min_shared={min_shared}. Leave one out")
         undirected = as_edges and not self.method.directed
+        least = -np.inf if threshold is None else check_number("threshold", threshold)
         pruning = Pruning(
-            threshold=-np.inf
-            if threshold is None
-            else lenient(check_number("threshold", threshold)),
+            threshold=lenient(least) - self.method.slack,
             top_k=0 if top_k is None else check_whole("top_k", top_k),
             min_shared=0 if all_pairs else min_shared,
             self_loops=bool(self_loops),

@@ -230,6 +230,7 @@ class Method:
     directed: bool = False
     walk: bool = False  # the formula only rescales rows and columns; recommendation sums it
     all_pairs: bool = False  # pairs that share no neighbour have a weight too
+    slack: float = 0  # the absolute rounding error of weights near zero
     whole: bool = False  # weights are integers
     parameters: tuple[str, ...] = ()
 
@@ -257,7 +258,7 @@ METHODS = {
     "jaccard": Method(partial(_by_degrees, formulas.over_union), on_sets=True),
     "cosine": Method(_cosine),
     "euclidean": Method(_euclidean, all_pairs=True),
-    "pearson": Method(_pearson, all_pairs=True),
+    "pearson": Method(_pearson, all_pairs=True, slack=1e-12),
     "dot": Method(_dot),
     "count": Method(_count, on_sets=True, whole=True),
     "newman": Method(partial(_discounted_count, newman_share), on_sets=True),

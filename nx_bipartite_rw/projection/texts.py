@@ -32,7 +32,7 @@ PROJECTING = texts(
         Keep weights of at least this. A weight that equals it but for rounding stays.
     top_k : int, optional
         Keep each node's k strongest out-edges, after the other pruning. An undirected edge stays
-        if either end chose it. Ties go to the earlier node.
+        if either end chose it. Of weights that are equal as computed, the earlier node's stays.
     min_shared : int, default 1
         Keep pairs that share at least this many neighbours.
     """,

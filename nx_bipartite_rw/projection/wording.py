@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..support.docstrings import texts
+from ..support.prose import counted, quoted
 from .methods import METHODS
 
 SOURCES = texts(
@@ -58,14 +59,17 @@ def weighing(step: dict[str, Any]) -> str:
     """What follows "weighted by"."""
     method = step["method"]
     words = WEIGHTS[method] + (f" with λ = {step.get('lam', 0.5):g}" if method == "hybrid" else "")
-    binary = step["weight"] == "none" and not METHODS[method].on_sets
-    return words + (", with the data read as binary" if binary else "")
+    if not METHODS[method].on_sets:
+        special = {"weight": "", "none": ", with the data read as binary"}
+        words += special.get(step["weight"], f", from the attribute {quoted(step['weight'])}")
+    return words
 
 
 def among(step: dict[str, Any]) -> list[str]:
-    size = step.get("among")
-    sentence = "nodes were kept, while all of the data went into the calculation."
-    return [] if size is None else [f"Only {size:,} chosen {sentence}"]
+    if "among" not in step:
+        return []
+    kept = counted(step["among"], "chosen node")
+    return [f"The result was limited to {kept}, while all of the data went into the calculation."]
 
 
 def pruning(step: dict[str, Any]) -> list[str]:
@@ -79,10 +83,13 @@ def pruning(step: dict[str, Any]) -> list[str]:
     ]
     sentences = [f"Links needed {' and '.join(needs)} to stay."] if needs else []
     if "top_k" in step:
-        kind = "out-links" if METHODS[step["method"]].directed else "links"
-        either = kind == "links" and "sources" not in step
+        kind = "out-link" if METHODS[step["method"]].directed else "link"
+        either = kind == "link" and "sources" not in step
         stayed = ", and a link stayed if either end chose it" if either else ""
-        sentences.append(f"Each node chose its {step['top_k']:,} strongest {kind}{stayed}.")
+        who = "of those nodes" if "sources" in step else "node"
+        sentences.append(
+            f"Each {who} chose its {counted(step['top_k'], f'strongest {kind}')}{stayed}."
+        )
     return sentences
 
 
@@ -93,7 +100,9 @@ def projection(step: dict[str, Any]) -> list[str]:
     if step.get("self_loops"):
         sentences.append("Each node was also scored with itself.")
     if "sources" in step:
-        sentences.append(f"Only the links from {step['sources']:,} chosen nodes were computed.")
+        sentences.append(
+            f"Only links from {counted(step['sources'], 'chosen node')} were computed."
+        )
     return sentences + among(step) + pruning(step)
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from ..backbone.conditional import Conditional
 from ..data.biadjacency import Nodes, TwoMode
-from ..data.prepared import kept, kept_biadjacency, named_row
+from ..data.prepared import Prepared, kept
 from ..data.texts import DATA
 from ..projection.job import Projection
 from ..projection.methods import method_named
@@ -25,7 +24,8 @@ class LinkExplanation:
     expected: float  #: That number by chance, with both sides' degrees fixed.
     p_value: float  #: The chance of sharing at least as many, not corrected for many tests.
     log_p_value: float  #: Its natural logarithm, which stays right where it underflows to 0.
-    neighbors: dict[Hashable, float]  #: Each shared neighbour's part of the weight, largest first.
+    #: Each shared neighbour's part of the weight, the largest in size first.
+    neighbors: dict[Hashable, float | None]
 
 
 @documented(DATA, PROJECTING)
@@ -41,11 +41,13 @@ def explain_link(
 ) -> LinkExplanation:
     """One link's weight, the shared neighbours that make it up, and whether it is more than chance.
 
-    Every method adds up a term for each shared neighbour, and the weight is divided in proportion
-    to those terms. The test is that of :func:`projection_backbone` under its default null.
+    A method adds up a term for each shared neighbour, and the weight is divided in proportion to
+    those terms. Euclidean and Pearson weights also depend on what is not shared, so their parts
+    are None, and every pair has one, as with ``all_pairs=True``.
 
-    The first call prepares the data. A :class:`Biadjacency` keeps that, and its matrix becomes
-    read-only; later calls then take time in the source's two-step paths.
+    The test is that of :func:`projection_backbone` under its default null. The first call prepares
+    the data. A :class:`Biadjacency` keeps that, and its matrix becomes read-only; later calls then
+    take time in the source's two-step paths.
 
     Parameters
     ----------
@@ -72,25 +74,25 @@ def explain_link(
     >>> link.weight, link.neighbors
     (1.5, {'x': 1.0, 'y': 0.5})
     """
-    data = kept_biadjacency(B, nodes, weight)
-    u, v = named_row(data, "source", source), named_row(data, "target", target)
+    prepared, apart = Prepared(B, nodes, weight), method_named(method).all_pairs
+    data, u, v = prepared.data, prepared.row("source", source), prepared.row("target", target)
     if u == v:
         raise ValueError(f"source and target are both {source!r}. Name two different nodes")
     job = Projection(
-        data.matrix,
+        prepared.matrix,
         method,
         as_edges=False,
         lam=lam,
         among=np.sort([u, v]),
         sources=np.array([u]),
-        all_pairs=method_named(method).all_pairs,
-        keep=partial(kept, data, "product"),
+        all_pairs=apart,
+        keep=prepared.product,
     )
     total = job.typed(job.rows().data).sum().item()
     columns, terms = job.product.terms_of_pair(0, int(u < v))
     order = np.lexsort((columns, -terms))
-    parts = total * (terms[order] / terms.sum())
-    neighbors = {data.columns[j]: x for j, x in zip(columns[order], parts.tolist(), strict=True)}
+    parts = [None] * len(terms) if apart else (total * (terms[order] / terms.sum())).tolist()
+    neighbors = {data.columns[j]: x for j, x in zip(columns[order], parts, strict=True)}
     null = kept(data, "null", lambda: Conditional(data.matrix))
     expected, log_p = null.judge(u, v, len(columns))
     p_value = float(np.exp(log_p)) if log_p >= np.log(np.finfo(float).tiny) else 0.0

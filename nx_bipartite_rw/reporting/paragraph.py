@@ -3,6 +3,7 @@
 from collections import defaultdict
 from itertools import count
 from string import Template
+from typing import Any
 
 import networkx as nx
 
@@ -15,6 +16,7 @@ from ..ensemble.texts import ENSEMBLE
 from ..projection import wording as projection
 from ..projection.texts import PROJECTING
 from ..significance import wording as significance
+from ..support.prose import quoted
 
 STEPS = data.STEPS | projection.STEPS | ensemble.STEPS | backbone.STEPS
 SOURCES = PROJECTING | ENSEMBLE | BACKBONE
@@ -63,7 +65,7 @@ def methods_text(result: nx.Graph) -> str:
         )
     versions = " and ".join(dict.fromkeys(str(step["version"]) for step in steps))
     try:
-        sentences = [sentence for step in steps for sentence in STEPS[step["function"]](step)]
+        sentences = [sentence for step in steps for sentence in _sentences(step)]
     except KeyError as error:
         raise ValueError(
             f"the graph's record, from version {versions}, cannot be read at {error}. Upgrade "
@@ -74,3 +76,12 @@ def methods_text(result: nx.Graph) -> str:
     references = [f"{number} {' '.join(SOURCES[name].split())}" for name, number in cited.items()]
     paragraph += f" The software was nx_bipartite_rw {versions}."
     return "\n".join([paragraph, "", *references]).rstrip()
+
+
+def _sentences(step: dict[str, Any]) -> list[str]:
+    sentences = STEPS[step["function"]](step)
+    weight = step.get("weight", "weight")
+    if weight == "weight" or "method" in step:  # a method's own words say what it reads
+        return sentences
+    read = "each edge counted once" if weight == "none" else f"weights were {quoted(weight)}"
+    return [*sentences, f"In that step, {read}."]

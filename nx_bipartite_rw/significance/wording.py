@@ -37,7 +37,9 @@ SIDES = {
 def level(step: dict[str, Any]) -> list[str]:
     tests = f"Tests were {SIDES[step.get('alternative', 'greater')]}"
     if "strongest" in step:
-        kept = f"the {step['strongest']:,} links of smallest p-value were kept, significant or not"
+        kept = (
+            f"up to {step['strongest']:,} links of smallest p-value were kept, significant or not"
+        )
     else:
         kept = f"links were kept {LEVELS[step['correction']].format(**step)}"
     return [f"{tests}, and {kept}."]

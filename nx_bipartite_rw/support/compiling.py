@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -45,6 +45,13 @@ def helper(function: Function) -> Function:
     """
     import_module("numba.extending").register_jitable(forceinline=True, **OPTIONS)(function)
     return function
+
+
+def compiled_as(function: Callable[..., Any], replacement: Callable[..., Any]) -> None:
+    """Let kernels call ``function``, and run ``replacement`` in its place."""
+    typing = wraps(replacement)(lambda *types: replacement)
+    import_module("numba.extending").overload(function)(typing)
+    vars(function)["compiled_as"] = replacement  # where the cache looks for it
 
 
 def compile_kernel(function: Callable[..., Any]) -> Any:

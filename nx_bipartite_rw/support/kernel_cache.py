@@ -57,7 +57,8 @@ class SealedCache(caching.NullCache):  # type: ignore[misc]
         store = caching.CompileResultCacheImpl(self._function)
         name = f"{self._function.__module__}.{self._function.__name__}"
         # Kernels that can be wanted side by side get a file each, and a stale one is replaced.
-        variant = repr((signature, codegen.magic_tuple(), sys.implementation.cache_tag)).encode()
+        machine = codegen.magic_tuple(), sys.implementation.cache_tag, numba.config.BOUNDSCHECK
+        variant = repr((signature, machine)).encode()
         file = f"{name.partition('.')[2]}-{hashlib.sha256(variant).hexdigest()[:12]}.kernel"
         tools = sys.version, numba.__version__, np.__version__, self._options
         origin = variant + repr((tools, list(_ingredients(self._function, set())))).encode()
@@ -72,7 +73,9 @@ def _ingredients(value: Any, seen: set[Any]) -> Iterator[object]:
         if value not in seen:
             seen.add(value)
             closure = tuple(cell.cell_contents for cell in value.__closure__ or ())
-            yield from _ingredients((closure, value.__defaults__), seen)
+            yield from _ingredients(
+                (closure, value.__defaults__, tuple(vars(value).values())), seen
+            )
             yield from _code_ingredients(value.__code__, value.__globals__, seen)
     elif isinstance(value, tuple):
         yield len(value)

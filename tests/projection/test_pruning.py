@@ -69,6 +69,8 @@ def test_a_weight_that_equals_the_threshold_but_for_rounding_stays():
     papers = brw.Biadjacency(np.ones((7, 6)))  # six sixths add up to 0.9999999999999999
     assert brw.project(papers, method="newman", threshold=1).size() == 21
     assert brw.project(papers, method="newman", threshold=1 + 1e-10).size() == 0
+    unrelated = brw.Biadjacency(np.array([[1, 3, 2, 2], [1, 1, 3, 3]]) / 10)
+    assert brw.project(unrelated, method="pearson", threshold=0).size() == 1
 
 
 @pytest.mark.usefixtures("both_paths")

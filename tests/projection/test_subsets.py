@@ -96,6 +96,19 @@ def test_kept_preparation_is_never_stale():
     assert weight(method="dot") == 20
 
 
+@pytest.mark.parametrize("weight", ["weight", None])
+def test_labels_may_be_edited_between_calls(weight):
+    data = brw.Biadjacency([[1, 1, 0], [1, 1, 1], [0, 0, 1]], "abc")
+    options = {"method": "count", "weight": weight}
+    assert weights(brw.project(data, sources="a", **options))["a", "b"] == 2
+    data.rows.reverse()
+    assert weights(brw.project(data, sources="a", **options))["a", "b"] == 1
+    data.rows[0], data.columns = "z", list("xyz")
+    assert list(brw.explain_link(data, source="z", target="b", **options).neighbors) == ["x", "y"]
+    with pytest.raises(nx.NodeNotFound):
+        brw.project(data, sources="c")
+
+
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [

@@ -25,6 +25,9 @@ def test_the_weight_is_the_projections_and_its_parts_add_up(method):
         assert (link.weight, link.shared) == (full.get((u, v), 0), len(shared))
         assert set(link.neighbors) == shared
         parts = list(link.neighbors.values())
+        if METHODS[method].all_pairs:
+            assert set(parts) <= {None}
+            continue
         assert parts == sorted(parts, key=abs, reverse=True)
         assert not shared or math.isclose(sum(parts), link.weight)
 

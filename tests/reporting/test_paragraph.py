@@ -1,6 +1,7 @@
 """The record of a result, and the paragraph made from it."""
 
 import re
+from fractions import Fraction
 
 import networkx as nx
 import numpy as np
@@ -40,6 +41,9 @@ def test_every_choice_has_words_of_its_own():
         brw.projection_significance(B, women).strongest(5),
         brw.project(B, women, weight=None),
         brw.project(B, women, self_loops=True),
+        brw.project(B, women, threshold=Fraction(1, 300)),
+        brw.network_map(KARATE),
+        brw.network_map(KARATE, weight=None),
         brw.project(B, women, method="pearson", all_pairs=True),
         brw.ghype_filter(B, nodes=women),
         brw.ghype_filter(KARATE),
@@ -85,9 +89,19 @@ def test_the_users_words_stay_text():
     )
 
 
+def test_sentences_follow_the_options():
+    B, women = davis()
+    nx.set_edge_attributes(B, 2, "hours")
+    text = paragraph(brw.project(B, women, weight="hours", sources=women[:1], top_k=1))
+    assert re.search(
+        "“hours”.* 1 chosen node were.* of those nodes chose its 1 strongest link\\.", text
+    )
+    assert "“hours”" in paragraph(brw.network_map(B, weight="hours"))
+
+
 def test_results_without_a_record_are_named():
     with pytest.raises(ValueError, match="drop-ins record nothing"):
-        brw.methods_text(brw.weighted_projected_graph(*davis()))
+        brw.methods_text(brw.projected_graph(brw.Biadjacency([[1]]).binary()))
     with pytest.raises(TypeError, match="not DataFrame"):
         brw.methods_text(brw.projection_table(*davis()))
     with pytest.raises(ValueError, match=r"version 9\.0.*'later'.*Upgrade"):

@@ -7,17 +7,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from nx_bipartite_rw.support.compiling import compile_kernel, helper
+from nx_bipartite_rw.support.compiling import compile_kernel, compiled_as, helper
 
 numba = pytest.importorskip("numba")
 
 SOURCE = """
 SCALE = {scale}
-@helper
-def pick(a, b):
-    return np.{pick}(a, b)
+def make(shift):
+    return helper(lambda a, b: np.{pick}(a, b) + shift)
+pick = make({shift})
+def same(x):
+    return x
+compiled_as(same, lambda x: {same})
 def {name}(a, b):
-    return SCALE * pick(a, b) {tail}
+    return SCALE * pick(same(a), b) {tail}
 """
 
 
@@ -27,9 +30,9 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def run(name="kernel", pick="minimum", scale=1, tail=""):
+def run(name="kernel", pick="minimum", scale=1, tail="", shift=0, same="x"):
     """The value at (2, 3) of a kernel defined anew, as in a new process, and if it was cached."""
-    names = {"np": np, "helper": helper, "__name__": __name__}
+    names = {"np": np, "helper": helper, "compiled_as": compiled_as, "__name__": __name__}
     exec(compile(SOURCE.format(**locals()), __file__, "exec"), names)
     kernel = compile_kernel(names[name])
     return kernel(2.0, 3.0), bool(kernel.stats.cache_hits)
@@ -40,12 +43,29 @@ def files(folder):
 
 
 @pytest.mark.parametrize(
-    ("edit", "expected"), [({"pick": "maximum"}, 3), ({"scale": 5}, 10), ({"tail": "+ b"}, 5)]
+    ("edit", "expected"),
+    [
+        ({"pick": "maximum"}, 3),
+        ({"scale": 5}, 10),
+        ({"tail": "+ b"}, 5),
+        ({"shift": 7}, 9),
+        ({"same": "-x"}, -2),
+    ],
 )
 def test_an_edit_to_anything_that_a_kernel_reaches_is_seen(folder, edit, expected):
     assert [run(), run(), run(**edit)] == [(2, False), (2, True), (expected, False)]
     assert run(**edit) == (expected, True)
     assert len(files(folder)) == 1
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "value"),
+    [(numba, "__version__", "0.1"), (np, "__version__", "9.0"), (numba.config, "BOUNDSCHECK", 1)],
+)
+def test_other_tools_compile_again(folder, owner, name, value, monkeypatch):
+    run()
+    monkeypatch.setattr(owner, name, value)
+    assert run() == (2, False)
 
 
 def test_files_that_are_mixed_up(folder):

@@ -8,6 +8,7 @@ import networkx as nx
 from ...data import networkx_internals, provenance
 from ...data.adjacency import check_graph, flat_attributes, positions, read_edges
 from ...projection.texts import PROJECTING
+from ...projection.wording import SOURCES
 from ...support.checks import check_number
 from ...support.docstrings import documented
 from ..spanning import map_edges
@@ -15,7 +16,7 @@ from ..spanning import map_edges
 USUAL_DEGREE = 3
 
 
-@documented(PROJECTING)
+@documented(PROJECTING, SOURCES)
 def network_map(
     P: nx.Graph,
     average_degree: float | None = None,
@@ -58,9 +59,7 @@ def network_map(
     ----------
     $yildirim_coscia
 
-    C. A. Hidalgo, B. Klinger, A.-L. Barabási and R. Hausmann (2007), The product space conditions
-    the development of nations. Science 317(5837): 482–487.
-    https://doi.org/10.1126/science.1144581
+    $hidalgo
 
     Examples
     --------
@@ -93,7 +92,11 @@ def network_map(
     )
     networkx_internals.fill_unsorted(G, sources, targets, data)
     provenance.record(
-        G, "network_map", average_degree=average_degree, threshold=threshold, weight=weight
+        G,
+        "network_map",
+        average_degree=average_degree,
+        threshold=threshold,
+        weight=weight or "none",
     )
     return G
 

@@ -4,15 +4,10 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from numba.extending import overload
-
-from ...support.compiling import helper
+from ...support.compiling import compiled_as, helper
 from ..formulas import FORMULAS, log
 
-
-@overload(log)
-def _compiled_log(x):  # type: ignore[no-untyped-def]
-    return lambda x: math.log(x)
+compiled_as(log, lambda x: math.log(x))
 
 
 def _choice(start: int, stop: int) -> Callable[..., None]:

@@ -1,7 +1,6 @@
 """From a user's data and options to a job, and from its result back to labels."""
 
 from collections.abc import Hashable
-from functools import partial
 from typing import Any
 
 import networkx as nx
@@ -9,7 +8,7 @@ import numpy as np
 
 from ...data import networkx_internals, provenance
 from ...data.biadjacency import Nodes, TwoMode, as_biadjacency, graph_of_rows
-from ...data.prepared import kept, kept_biadjacency, named_rows
+from ...data.prepared import Prepared
 from ...support.sparse import Rows
 from ..job import Projection
 
@@ -32,14 +31,19 @@ class Request:
         sources: Nodes = None,
         **options: Any,
     ) -> None:
-        whole = among is None and sources is None
-        self.data = data = (as_biadjacency if whole else kept_biadjacency)(B, nodes, weight)
-        chosen, starts = named_rows(data, "among", among), named_rows(data, "sources", sources)
+        chosen = starts = keep = None
+        if among is None and sources is None:
+            self.data = data = as_biadjacency(B, nodes, weight)
+            matrix = data.matrix
+        else:
+            prepared = Prepared(B, nodes, weight)
+            self.data = data = prepared.data
+            matrix, keep = prepared.matrix, prepared.product
+            chosen, starts = prepared.rows("among", among), prepared.rows("sources", sources)
         if chosen is not None and starts is not None and len(out := np.setdiff1d(starts, chosen)):
             raise ValueError(f"{data.rows[out[0]]!r} is in sources but not in among. Add it there")
-        keep = None if whole else partial(kept, data, "product")
         self.job = Projection(
-            data.matrix, method, as_edges=True, among=chosen, sources=starts, keep=keep, **options
+            matrix, method, as_edges=True, among=chosen, sources=starts, keep=keep, **options
         )
         self.settings = {"method": method, "weight": weight or "none"} | {
             name: value

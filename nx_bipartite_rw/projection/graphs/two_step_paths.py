@@ -9,7 +9,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ...data import networkx_internals
+from ...data import networkx_internals, provenance
 from ...data.adjacency import edge_inside, growing_positions, read_pattern
 from ...data.biadjacency import (
     Biadjacency,
@@ -69,7 +69,7 @@ class Paths:
         )
 
     def graph(self, pairs: Rows, data: list[dict[str, Any]]) -> nx.Graph:
-        G = self.without_edges(nx.DiGraph if self.directed else nx.Graph)
+        G = provenance.forget(self.without_edges(nx.DiGraph if self.directed else nx.Graph))
         networkx_internals.fill_edges(G, pairs.indptr, pairs.indices, data)
         return G
 
@@ -91,7 +91,9 @@ class Paths:
             pairs = len(self.weigh(formulas.plain).data)
             nodes = len(self.target_degrees) * networkx_internals.BYTES_PER_NODE
             require_room(edges * BYTES_PER_KEY + pairs * BYTES_PER_PAIR + nodes, what, remedy)
-        G = self.without_edges(nx.MultiDiGraph if self.directed else nx.MultiGraph)
+        G = provenance.forget(
+            self.without_edges(nx.MultiDiGraph if self.directed else nx.MultiGraph)
+        )
         second = self.second or self.first.to_csr(len(self.middles)).tocsc()
         networkx_internals.fill_paths(G, self.middles, _lists(self.first), _lists(second))
         return G
