@@ -1,14 +1,14 @@
 """The scores of a projection by case, and the second pass, which finds the links of some cases."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ..significance.discrete import Ladders
 from ..significance.scored_links import with_absent
-from ..significance.tails import Verdict
+from ..significance.tails import Laws, Verdict
 from ..support.arrays import distinct_keys, find_sorted, ranges, slices_by_cost
 from ..support.memory import require_room
 from ..support.pairs import PairSpace
@@ -16,6 +16,7 @@ from ..support.parallel import ordered_map
 from ..support.sparse import Edges, Rows
 from ..support.types import Array
 from .census import TASK_PATHS, Cases, Census
+from .class_laws import ClassNull
 from .overlaps import Overlaps
 
 BYTES_PER_CASE = 130
@@ -64,7 +65,7 @@ class CaseScores:
         pairs = np.where(a == b, sizes[a] * (sizes[a] - 1) // 2, sizes[a] * sizes[b])
         null, u, v = self._null, present.astype(np.int32)[a], present.astype(np.int32)[b]
         return Ladders(
-            lambda at: null.between(u[at], v[at]),
+            partial(_laws_at, null, u, v),
             pairs,
             null.most(u, v),
             self.tests,
@@ -78,6 +79,10 @@ class CaseScores:
         finder = self.finder(cases)
         blocks = finder.blocks(slice(0, len(self._classes)))
         return ordered_map(finder.find, blocks, workers=self._workers, progress=self._progress)
+
+
+def _laws_at(null: ClassNull, u: Array, v: Array, at: Array) -> Laws:
+    return null.between(u[at], v[at])
 
 
 class Finder:

@@ -1,6 +1,6 @@
 """The exact overlaps of the heaviest rows, where no column holds more than two (B16).
 
-Only there can a third hub all but fix a pair's overlap, which the approximation would not see.
+There a third hub can all but fix a pair's overlap, which the approximation would not see.
 """
 
 from functools import reduce

@@ -1,5 +1,7 @@
 """The two passes against the plain way: every pair's count and tail, in dense arrays."""
 
+import pickle
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -163,3 +165,9 @@ def test_results_that_cannot_fit_are_refused_with_a_way_out(monkeypatch):
     monkeypatch.setattr(link_significance, "BYTES_PER_TABLE_ROW", 1e12)
     with pytest.raises(MemoryError, match=r"keeping 2,4\d\d links"):
         scores.to_pandas(0.01)
+
+
+@pytest.mark.parametrize("null", CLASS_NULLS)
+def test_scores_survive_pickling(null):
+    scores = brw.projection_significance(brw.Biadjacency(camps(0)), null=null, method="bpr")
+    assert scores.to_pandas().equals(pickle.loads(pickle.dumps(scores)).to_pandas())
