@@ -21,7 +21,7 @@ from .projection.graphs.request import Request
 from .projection.job import Projection, chosen_once, weakest_choices
 from .projection.texts import PROJECTING
 from .significance.corrections import significant
-from .significance.graphs.link_significance import case_results, edge_columns, link_columns
+from .significance.graphs.columns import case_results, edge_columns, link_columns
 from .significance.scored_links import joined_links
 from .significance.texts import TESTING
 from .support.arrays import slices_by_cost

@@ -48,11 +48,8 @@ class Conditional(ConfigurationModel):
             if pairings := self._pairings.get(number):
                 heavy = v[at] - layer.first < pairings.classes
                 some, at = at[heavy], at[~heavy]
-                yield (
-                    some,
-                    layer.held,
-                    pairings.between(u[some] - layer.first, v[some] - layer.first),
-                )
+                laws = pairings.between(u[some] - layer.first, v[some] - layer.first)
+                yield some, layer.held, laws
             if len(at):
                 pairs = self._subsets[number].pairs(u[at] - layer.first, v[at] - layer.first)
                 yield at, layer.held, summed(pairs) if is_small(layer) else Saddlepoint(pairs)

@@ -122,8 +122,18 @@ def test_bipartite_marks_change_no_local_filter(name, kind):
     G = kind(nx.complete_bipartite_graph(3, 4).edges)
     G.add_edge(0, 3, weight=9.5, colour="red")
     G.add_edge(1, 5, weight=0.5)
+    G.add_edge(6, 2, weight=3)  # against the others, if there are directions
     marked = G.copy()
     nx.set_node_attributes(marked, {u: int(u < 3) for u in G}, "bipartite")
     plain, found = (getattr(brw, name)(graph, 1) for graph in (G, marked))
     assert nx.utils.edges_equal(plain.edges(data=True), found.edges(data=True))
     assert plain.graph == found.graph
+
+
+def test_noise_corrected_reads_bipartite_marks_as_two_modes():
+    """Read as one mode, every edge would be twice as heavy as expected."""
+    G = nx.complete_bipartite_graph(3, 4)
+    nx.set_edge_attributes(G, 100, "weight")
+    H = brw.noise_corrected_filter(G, 1)
+    assert [x for *_, x in H.edges(data="expected")] == pytest.approx([100] * 12)
+    assert H.graph["brw_tests"] == 12

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 
 from ...data.adjacency import check_graph
-from ...data.count_graph import Counts, as_counts
+from ...data.count_graph import Counts, as_counts, marked_side
 from ...data.texts import DATA
 from ...significance.corrections import check_level
 from ...significance.graphs.link_significance import LinkSignificance
@@ -76,9 +76,9 @@ def noise_corrected_filter(
     """Keep the edges that are heavier than the strengths of their two ends explain.
 
     Each of the W units of weight falls on the pair u, v independently, so that s_u s_v / W are
-    expected there, or half as many if the graph is undirected and has one mode. Weights may be
-    real, but their unit matters: one unit counts as one independent event. Every pair of nodes is
-    a test. Time and memory are linear in the edges.
+    expected there, or half as many if the graph is undirected and has one mode. It has two if
+    ``bipartite`` marks split every edge. Weights may be real, but their unit matters: one unit
+    counts as one independent event. Every pair is a test. Time and memory are linear in the edges.
 
     Parameters
     ----------
@@ -163,7 +163,9 @@ def _filter(
 ) -> nx.Graph:
     check_level(alpha, correction)
     check_graph("G", G)
-    counts = as_counts(G, weight, None, loops=False)
+    # Only a null for all pairs needs the sides, and a directed graph has its own.
+    nodes = marked_side(G) if WEIGHT_FILTERS[null].all_pairs and not G.is_directed() else None
+    counts = as_counts(G, weight, nodes, loops=False)
     return weight_significance(counts, null, **options).filter(alpha, correction)
 
 

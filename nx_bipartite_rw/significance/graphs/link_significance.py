@@ -20,9 +20,10 @@ from ...support.types import Array
 from ..corrections import ROUNDING, check_level, procedure, significant
 from ..scored_links import Scores, joined_links
 from . import edge_dicts
+from .columns import Arranger, case_results, link_columns
 
 # Peaks, measured by benchmarks/backbone.py --only memory.
-BYTES_PER_GRAPH_EDGE, BYTES_PER_TABLE_ROW = 620, 140
+BYTES_PER_GRAPH_EDGE, BYTES_PER_TABLE_ROW = 620, 170
 FEWER_LINKS = (
     "Lower alpha, take the strongest(n) links, or stream them to a file with iter_arrays or the "
     "nx-bipartite-rw command"
@@ -38,11 +39,6 @@ LEVEL = texts(
         Keep the links that :meth:`filter` keeps at this level. By default, all that were scored.
     """,
 )
-
-
-class Arranger(Protocol):
-    def arrange(self, links: Edges) -> tuple[Edges, Array]:
-        """Edges between positions in the labels, and the link that each comes from."""
 
 
 class Projected(Arranger, Protocol):
@@ -272,31 +268,6 @@ class LinkSignificance:
         ran = procedure(correction, self._links.ladders)
         provenance.record(G, **self._settings, **level, correction=ran, tests=self.tests)
         return G
-
-
-def link_columns(
-    subject: Arranger, results: dict[str, Array], links: Edges, case: Array
-) -> dict[str, Array]:
-    """The columns of a table of some links, from the ``results`` of their cases."""
-    edges, origin = subject.arrange(links)
-    counts = {} if isinstance(subject, Counts) else {"shared": links.weights[origin]}
-    case = case[origin]
-    return edge_columns(edges) | counts | {name: values[case] for name, values in results.items()}
-
-
-def case_results(scores: Scores, cases: Array, adjusted: Array | None) -> dict[str, Array]:
-    """What a link of each case carries. ``adjusted`` is in logs."""
-    log_p, sign = scores.verdict.take(cases)
-    results = {"p_value": np.exp(log_p), "log_p_value": log_p, "expected": scores.expected[cases]}
-    if adjusted is not None:
-        results["p_adjusted"] = np.exp(adjusted)
-    for values in results.values():  # subnormal numbers lack digits, and igraph refuses them
-        values[np.abs(values) < np.finfo(float).tiny] = 0
-    return results if sign is None else results | {"sign": sign.astype(np.int64)}
-
-
-def edge_columns(edges: Edges) -> dict[str, Array]:
-    return dict(zip(("source", "target", "weight"), edges, strict=True))
 
 
 def _why_nothing(scores: Scores, alpha: float, correction: str | None) -> str:
