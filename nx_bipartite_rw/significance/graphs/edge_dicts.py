@@ -1,11 +1,11 @@
 """The attribute dicts of very many edges, which are most of the cost of a filtered graph."""
 
-from functools import cache
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 
+from ...data.networkx_internals import dict_template
 from ...support.types import Array
 
 
@@ -20,8 +20,9 @@ def write(dicts: list[dict[str, Any]], columns: dict[str, Array]) -> list[dict[s
 def by_case(columns: dict[str, Array], case: Array) -> list[dict[str, Any]]:
     """A dict for each entry of ``case``, with that row of the columns. Copies share numbers."""
     size = len(next(iter(columns.values())))
-    originals = write(list(map(dict.copy, repeat(_template(*columns), size))), columns)
+    originals = write(list(map(dict.copy, repeat(dict_template(*columns), size))), columns)
     dicts = np.fromiter(originals, object, size)[case]
+    # One link of each case keeps the original.
     later = np.ones(len(case), bool)
     one_link = np.full(size, len(case))
     one_link[case] = np.arange(len(case))
@@ -29,15 +30,3 @@ def by_case(columns: dict[str, Array], case: Array) -> list[dict[str, Any]]:
     dicts[later] = np.fromiter(map(dict.copy, dicts[later].tolist()), object, later.sum())
     listed: list[dict[str, Any]] = dicts.tolist()
     return listed
-
-
-@cache
-def _template(*names: str) -> dict[str, Any]:
-    """Copies of an instance's dict share its keys: ordinary dicts, at less than half the size."""
-    kind = type("Edge", (), {})
-    for _ in range(32):  # CPython trims the room for further keys with each instance
-        edge = kind()
-        for name in names:
-            setattr(edge, name, None)
-    template: dict[str, Any] = vars(edge)
-    return template
