@@ -90,6 +90,7 @@ def test_the_right_links(links, source, options, expected, summary):
         ("stray_quote.tsv", "", "line 2 closes in line 4"),
         pytest.param(f'user,film,x\n{LONG}u,f,"best\n{LONG}', "", "line 25002", id="open quote"),
         pytest.param(f"{LONG}u,f,x,y\n{LONG}", "", "line 25001", id="late long row"),
+        ("user,item\na,x,1\nb,x,2\n", "--header", "line 2 ('a, x, 1') has more cells"),
         ("numbered_header.csv", "", "--header or --no-header"),
         ("ann,tea\nbob,jam\ncy,jam\n", "", "--header or --no-header"),
         (PAIRS + PAIRS, "--onto user", "line 6 repeats the header"),

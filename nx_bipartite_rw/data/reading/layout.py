@@ -81,8 +81,8 @@ def _top(sheet: Sheet, options: Options) -> int:
     top = title_rows(rows)
     if top and _lacks_corner(rows[top - 1 :], options):
         return top - 1
-    # Without a header, only what is plainly no row may be left out.
-    plain = options.header is not False or all(row.extent == 1 for row in rows[:top])
+    # Unless a header is seen to follow, only what is plainly no row may be left out.
+    plain = options.header is None or all(row.extent == 1 for row in rows[:top])
     return top if plain else 0
 
 
