@@ -75,3 +75,33 @@ def test_what_cannot_work_is_refused_first(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(ImportError, match=r"\[plot\]"):
         pictures.check(".png", None)
+
+
+VISITS = "who,where\n" + "".join(f"p{u},e{x}\n" for u in range(20) for x in (0, 1 + u % 2))
+
+
+@pytest.mark.parametrize("suffix", pictures.SUFFIXES)
+def test_the_command_thins_and_draws(run, tmp_path, suffix):
+    status, rows, message = run(VISITS, "-o", f"map{suffix.upper()}", "--color", "communities")
+    assert (status, rows) == (0, [])
+    assert re.search("190 edges are too dense.*drew 20 nodes and 30 edges", message)
+    assert (tmp_path / f"map{suffix.upper()}").stat().st_size > 1000
+
+
+@pytest.mark.parametrize("command", ["project", "backbone", "filter"])
+def test_each_command_colours_by_a_table_of_nodes(run, tmp_path, command):
+    (tmp_path / "people.csv").write_text("id,team,name\np0,<red>,Ada\np1,blue,Bo\n")
+    options = "--nodes", "people.csv", "--color", "team", "--label", "name", "-o", "map.svg"
+    rows = "source,target,weight\np0,p1,3\np1,p2,1\n" if command == "filter" else VISITS
+    assert run(rows, *options, command=command)[0] == 0
+    assert {"<red>", "blue", "Ada", "Bo"} <= texts((tmp_path / "map.svg").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [(["-o", "map.png"], "no attribute"), ([], "is for pictures")]
+)
+def test_a_colour_that_cannot_work_leaves_no_file(run, tmp_path, options, cause):
+    status, _, message = run(VISITS, "--color", "team", *options)
+    assert status == 1
+    assert cause in message
+    assert [file.name for file in tmp_path.iterdir()] == ["in.csv"]
