@@ -96,11 +96,11 @@ def report(name, found):
     return rates.max()
 
 
-def random_labels(folder):
+def random_labels(folder, names=CONTACTS, beside=False):
     """Per cent of meaningless labels that are significant at 5%, on real contacts"""
     header("data, and who holds the label", "regression", "ratio test", "regressions refused")
     rng, worst = np.random.default_rng(0), 0
-    for name, beside in [*product(CONTACTS, [False]), ("workplace2015", True)]:
+    for name in names:
         G = common.contacts(folder, name)
         known = dict(common.read(folder, f"{name}_nodes").values[:, :2]) if beside else None
         null = brw.fit_block_model(G, known) if beside else brw.GHypE(G)
@@ -112,6 +112,11 @@ def random_labels(folder):
                 worst, report(f"{name}{', beside department' * beside}, {share:.0%}", found)
             )
     target("most false alarms, %", worst, at_most=8)
+
+
+def labels_beside_groups(folder):
+    """The same, when the null has the true groups already"""
+    random_labels(folder, ["workplace2015"], beside=True)
 
 
 def true_nulls(_):
@@ -233,5 +238,6 @@ def other_tests(_):
 
 
 if __name__ == "__main__":
-    sections = [coefficients, random_labels, true_nulls, true_effects, noise, other_tests]
+    sections = [coefficients, random_labels, labels_beside_groups, true_nulls, true_effects]
+    sections += [noise, other_tests]
     common.arguments(__doc__, sections, data_required=True)
