@@ -1,11 +1,11 @@
-"""Bipartite projections by random walks, and exact significance filters, for NetworkX."""
+"""Bipartite projections by random walks, and significance filters, for NetworkX."""
 
 # NetworkX imports this package on every start, to ask about the backend. So nothing is read or
 # loaded until a name is used.
 from functools import cache
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 @cache

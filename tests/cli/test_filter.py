@@ -6,6 +6,7 @@ import pytest
 from helpers import weights
 
 import nx_bipartite_rw as brw
+from nx_bipartite_rw.backbone.real_weights import WEIGHT_FILTERS
 
 
 def test_p_values_at_the_end_of_the_double_range_read_back_in_igraph(run):
@@ -53,3 +54,21 @@ def test_blocks_come_from_the_table_of_nodes(run, tmp_path):
     assert "--nodes FILE" in run(content, "--blocks", "club", command="filter")[2]
     (tmp_path / "nodes.csv").write_text(table.replace("\n5,", "\n55,"))
     assert "'5' has no attribute 'club'" in run(content, *options, "club", command="filter")[2]
+
+
+@pytest.mark.parametrize("null", WEIGHT_FILTERS)
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_filters_for_real_weights(run, null, kind):
+    G = kind(
+        (u, v, {"weight": w * 1.1}) for u, v, w in nx.les_miserables_graph().edges(data="weight")
+    )
+    content = nx.to_pandas_edgelist(G).to_csv(index=False)
+    flags = "--null", null, "--alpha", "0.1", *["--directed"] * G.is_directed()
+    _, rows, _ = run(content, *flags, command="filter")
+    found = kind((u, v, {"p_value": float(p)}) for u, v, _, p, *_ in rows[1:])
+    expected = weights(getattr(brw, f"{null}_filter")(G, 0.1), "p_value")
+    assert 0 < found.size() < G.size()
+    assert weights(found, "p_value") == pytest.approx(expected)
+    assert "no --alternative" in run(content, *flags, "--alternative", "less", command="filter")[2]
+    status, corrected, _ = run(content, *flags, "--correction", "holm", command="filter")
+    assert (status, len(corrected) < len(rows)) == (int(null == "lans"), True)
