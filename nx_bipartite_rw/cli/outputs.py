@@ -15,6 +15,7 @@ from typing import Any, BinaryIO, NamedTuple
 import networkx as nx
 import numpy as np
 
+from ..data.attributes import by_name
 from ..support.arrays import slices
 from ..support.extras import require
 from ..support.types import Array
@@ -100,14 +101,6 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def _attribute_columns(result: Result, options: Namespace) -> dict[str, list[Any]]:
-    """Each node attribute in the order of the labels, with None where a node lacks it."""
-    if not options.attributes:
-        return {}
-    rows = [options.attributes.get(label, {}) for label in result.labels]
-    return {name: [own.get(name) for own in rows] for name in dict.fromkeys(chain(*rows))}
-
-
 def _pieces(result: Result, labels: Any, attributes: dict[str, Any]) -> Iterator[Any]:
     arrow, ends = require("pyarrow", "cli"), ("source", "target")
     for block in result.blocks():
@@ -135,7 +128,7 @@ def _csv(result: Result, file: BinaryIO, options: Namespace) -> str:
         return arrow.array(list(map(cell, values)), text)
 
     # Each label is made safe once, not on each of its edges.
-    attributes = {name: cells(x) for name, x in _attribute_columns(result, options).items()}
+    attributes = {name: cells(x) for name, x in by_name(options.attributes, result.labels).items()}
     comma, newline, nothing = (arrow.scalar(mark, text) for mark in (",", "\n", ""))
     edges = 0
     for number, table in enumerate(_pieces(result, cells(result.labels), attributes)):
@@ -155,7 +148,9 @@ def _csv(result: Result, file: BinaryIO, options: Namespace) -> str:
 
 def _parquet(result: Result, file: BinaryIO, options: Namespace) -> str:
     arrow = require("pyarrow", "cli")
-    attributes = {name: arrow.array(x) for name, x in _attribute_columns(result, options).items()}
+    attributes = {
+        name: arrow.array(x) for name, x in by_name(options.attributes, result.labels).items()
+    }
     tables = _pieces(result, arrow.array(result.labels, arrow.string()), attributes)
     first = next(tables)
     edges = 0

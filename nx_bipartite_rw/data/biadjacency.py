@@ -16,23 +16,17 @@ from ..support.checks import check_number
 from ..support.docstrings import documented
 from ..support.sparse import Edges, binary, clean_matrix, column_sums, row_sums, with_data
 from ..support.types import Array
-from .adjacency import (
-    check_graph,
-    edge_inside,
-    flat_attributes,
-    listed_nodes,
-    positions,
-    read_pattern,
-    read_weighted,
-)
-from .attributes import Attributes, attributes_in, matched, merged
+from .adjacency import check_graph, flat_attributes
+from .attributes import Attributes, attach, attributes_in, matched, of_both_sides
 from .cells import Cells, labels_to_drop
 from .edge_lists import Key, Split, edge_list_cells, key_columns, weight_column
+from .graph_sides import read_sides
 from .incidence import incidence_cells, label_columns
-from .networkx_internals import new_graph, node_attributes, predecessors, successors
+from .networkx_internals import new_graph, node_attributes
 from .provenance import record
 from .tables import as_list, as_table
 from .texts import DATA, READING
+from .wording import SOURCES
 
 
 class Biadjacency:
@@ -107,30 +101,11 @@ class Biadjacency:
         Biadjacency
             With the attributes of the graph and of its nodes.
         """
-        check_graph("B", B)
-        rows = listed_nodes(B, nodes)
-        row_set = set(rows)
-        columns = _other_side(B, rows, row_set)
-        forward, backward = _adjacency_from(B, rows, row_set)
-        neighbours = [forward[u] for u in rows]
-        try:
-            pattern = read_pattern(neighbours, positions(columns))
-        except KeyError:
-            u, v = next((u, v) for u in rows for v in forward[u] if v in row_set)
-            raise edge_inside(u, v) from None
-        if sum(len(backward[x]) for x in columns) > len(pattern.indices):
-            edge = next((x, y) for x in columns for y in backward[x] if y not in row_set)
-            raise nx.NetworkXAlgorithmError(
-                f"edge {edge!r} has neither end in nodes, so nodes is not a whole side of a "
-                "bipartite graph. Pass the whole side, and choose some of it with among="
-            )
-        if weight is not None:
-            pattern = read_weighted(B, rows, neighbours, pattern, weight)
-        data = cls(pattern.to_csr(len(columns)).tocsc(), rows, columns)
+        data = cls(*read_sides(B, nodes, weight))
         known = node_attributes(B)
         data.graph_attributes = flat_attributes(B)
-        data.row_attributes = {u: own for u in rows if (own := known[u])}
-        data.column_attributes = {x: own for x in columns if (own := known[x])}
+        data.row_attributes = {u: own for u in data.rows if (own := known[u])}
+        data.column_attributes = {x: own for x in data.columns if (own := known[x])}
         return data
 
     @classmethod
@@ -232,6 +207,7 @@ class Biadjacency:
         """
         return self._after(binary(self.matrix), "binary")
 
+    @documented(SOURCES)
     def rca(self, threshold: float = 1) -> Biadjacency:
         """Keep the edges of revealed comparative advantage, each with the weight 1.
 
@@ -250,8 +226,7 @@ class Biadjacency:
 
         References
         ----------
-        Balassa, B. (1965). Trade liberalisation and "revealed" comparative advantage. The
-        Manchester School 33(2), 99–123. https://doi.org/10.1111/j.1467-9957.1965.tb00050.x
+        $balassa
 
         Examples
         --------
@@ -269,6 +244,7 @@ class Biadjacency:
     def with_attributes(self, table: Any, key: Hashable) -> Biadjacency:
         """Give the rows attributes, which the nodes of every resulting graph then carry.
 
+        Tables of edges get them as the columns ``source_NAME`` and ``target_NAME``.
         For the columns, use ``data.T.with_attributes(table, key).T``.
 
         Parameters
@@ -292,7 +268,7 @@ class Biadjacency:
         """
         other, table = self._with(self.matrix), as_table(table)
         new = matched(attributes_in(table, table.find(key)), self.rows)
-        other.row_attributes = merged(self.row_attributes, new)
+        other.row_attributes = attach(self.row_attributes, new)
         return other
 
     def __repr__(self) -> str:
@@ -353,11 +329,7 @@ def graph_of_rows(data: Biadjacency, kind: type[nx.Graph], only: Array | None = 
 
 
 def attributes_of_both_sides(data: Biadjacency) -> Attributes:
-    """An entry for every node, or none at all. A label on both sides gets its row's."""
-    if not (data.row_attributes or data.column_attributes):
-        return {}
-    sides = (data.columns, data.column_attributes), (data.rows, data.row_attributes)
-    return {label: known.get(label, {}) for labels, known in sides for label in labels}
+    return of_both_sides(data.rows, data.row_attributes, data.columns, data.column_attributes)
 
 
 def _checked_labels(side: str, labels: Iterable[Hashable] | None, size: int) -> list[Hashable]:
@@ -369,29 +341,3 @@ def _checked_labels(side: str, labels: Iterable[Hashable] | None, size: int) -> 
         label = None if None in distinct else Counter(listed).most_common(1)[0][0]
         raise ValueError(f"{label!r} cannot label the {side}: give each a distinct label, not None")
     return listed
-
-
-def _other_side(B: nx.Graph, rows: list[Hashable], row_set: set[Hashable]) -> list[Hashable]:
-    """All other nodes, but for isolated ones that ``bipartite`` places on the side of the rows."""
-    attributes, out, into = node_attributes(B), successors(B), predecessors(B)
-    others = [node for node in B if node not in row_set]
-    side = attributes[rows[0]].get("bipartite") if rows else None
-    if side is None:
-        return others
-    return [x for x in others if attributes[x].get("bipartite") != side or out[x] or into[x]]
-
-
-def _adjacency_from(B: nx.Graph, rows: list[Hashable], row_set: set[Hashable]) -> tuple[Any, Any]:
-    """The adjacency that leads from the rows to the columns, and its reverse."""
-    out, into = successors(B), predecessors(B)
-    if not B.is_directed():
-        return out, into
-    leaving = next(((u, v) for u in rows for v in out[u] if v not in row_set), None)
-    entering = next(((v, u) for u in rows for v in into[u] if v not in row_set), None)
-    if leaving and entering:
-        raise nx.NetworkXAlgorithmError(
-            f"edge {leaving!r} leaves nodes and edge {entering!r} enters it, so the directions "
-            "mean something that this projection would lose. Pass B.to_undirected(), or a graph "
-            "with the edges of one direction"
-        )
-    return (into, out) if entering else (out, into)

@@ -16,6 +16,8 @@ import pytest
 
 import nx_bipartite_rw as brw
 from nx_bipartite_rw.data.adjacency import positions, read_edges
+from nx_bipartite_rw.data.attributes import edge_table
+from nx_bipartite_rw.data.biadjacency import attributes_of_both_sides
 from nx_bipartite_rw.data.reading import delimited, short_ids
 
 CASES = Path(__file__).parent / "cases"
@@ -188,3 +190,29 @@ def test_each_side_keeps_its_attributes_and_results_record_the_steps():
     P, Q = brw.project(data), brw.project(data.T)
     assert (P.nodes[0], P.nodes[1], Q.nodes[0]) == ({"side": "row"}, {}, {"side": "column"})
     assert all(x in str(P.graph) for x in ("Biadjacency.binary", "Biadjacency.rca", "0.5"))
+
+
+def test_tables_of_edges_get_attached_attributes_but_not_a_graphs_own(tmp_path):
+    B = nx.Graph(["ax", "bx", "cx"])
+    nx.set_node_attributes(B, "red", "colour")
+    assert list(brw.projection_table(B, "abc")) == ["source", "target", "weight"]
+    (edges := tmp_path / "edges.csv").write_text("user,item\na,x\nb,x\nc,x\n")
+    (nodes := tmp_path / "nodes.csv").write_text("id,age,town\nc,3,Ur\na,1,Ys\n")
+    attached = brw.Biadjacency.from_graph(B, "abc").with_attributes(pd.read_csv(nodes), "id")
+    for data in attached.T.T.binary(), brw.read_biadjacency(edges, nodes=nodes):
+        table = brw.projection_table(data, method="count")
+        assert list(table)[3:] == ["source_age", "target_age", "source_town", "target_town"]
+        assert table.astype(object).where(table.notna(), None).values.tolist() == [
+            ["a", "b", 1, 1, None, "Ys", None],
+            ["a", "c", 1, 1, 3, "Ys", "Ur"],
+            ["b", "c", 1, None, 3, None, "Ur"],
+        ]
+        assert brw.projection_table(data, among="ac").target_age.tolist() == [3]
+        assert list(brw.projection_table(data.T)) == ["source", "target", "weight"]
+
+
+def test_a_label_on_both_sides_has_each_sides_attributes_in_a_table():
+    data = brw.Biadjacency([[1]]).with_attributes({"id": [0], "side": ["row"]}, "id")
+    data = data.T.with_attributes({"id": [0], "side": ["column"]}, "id").T
+    table = edge_table(attributes_of_both_sides(data), [0, 0], np.array([0]), np.array([1]))
+    assert table.values.tolist() == [[0, 0, "row", "column"]]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...support.extras import require
 from ...support.sparse import Edges
-from ..attributes import Attributes, merged
+from ..attributes import Attributes, attach, merged
 from ..biadjacency import Biadjacency, biadjacency_of
 from ..cells import Cells, labels_to_drop
 from ..count_graph import Counts, as_counts
@@ -63,7 +63,7 @@ def two_mode_data(cells: Cells, options: Options) -> tuple[Biadjacency, str]:
         )
     data = biadjacency_of(cells)
     new = read_attributes(options, data.rows)
-    data.row_attributes = merged(data.row_attributes, new)
+    data.row_attributes = attach(data.row_attributes, new)
     return data, _summary(cells, _sizes(data), new)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import networkx as nx
 
-from ...data import tables
+from ...data.attributes import edge_table
 from ...data.biadjacency import Nodes, TwoMode
 from ...data.networkx_internals import BYTES_PER_NODE, USUAL_BYTES_PER_EDGE
 from ...data.texts import DATA
@@ -127,6 +127,8 @@ def projection_table(
     -------
     pandas.DataFrame
         With the columns ``source``, ``target`` and ``weight``. An undirected edge appears once.
+        An attribute from :meth:`Biadjacency.with_attributes` or a file of ``nodes`` adds
+        ``source_NAME`` and ``target_NAME``.
 
     See Also
     --------
@@ -140,9 +142,9 @@ def projection_table(
     1       2       4     0.5
     """
     request = Request(**locals())
-    labels, job = tables.label_array(request.labels), request.job
+    known, job = request.data.row_attributes, request.job
     edges = job.sorted_edges(job.rows(BYTES_PER_TABLE_ROW))
-    return tables.edge_frame(labels, edges.sources, edges.targets, weight=edges.weights)
+    return edge_table(known, request.labels, edges.sources, edges.targets, weight=edges.weights)
 
 
 @dataclass(frozen=True)
