@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
@@ -91,10 +91,12 @@ class Counts:
                 for own in side:
                     own["bipartite"] = mark
 
-    def edge_data(self, links: Edges, weights: Array) -> list[dict[str, Any]]:
-        """Each link's own attributes, or else just its weight."""
+    def edge_data(
+        self, links: Edges, weights: Array, results: Collection[str] = ()
+    ) -> list[dict[str, Any]]:
+        """Each link's own attributes, or else just its weight, with room for ``results``."""
         if self.edge_attributes is None:
-            return [{self.weight: weight} for weight in weights.tolist()]
+            return _make_way([{self.weight: weight} for weight in weights.tolist()], results)
         at = find_sorted(self.space.keys(*self.edges[:2]), self.space.keys(*links[:2]))
         data = list(map(dict, np.append(self.edge_attributes, np.array([{self.weight: 0}]))[at]))
         kinds = set(map(type, chain.from_iterable(map(dict.values, data))))
@@ -102,7 +104,20 @@ class Counts:
         stale = _written_by_filter(self.graph_attributes)
         if stale or any(issubclass(kind, np.generic) for kind in kinds):
             data = [{k: plain(v) for k, v in own.items() if k not in stale} for own in data]
-        return data
+        return _make_way(data, results)
+
+
+def _make_way(data: list[dict[str, Any]], results: Collection[str]) -> list[dict[str, Any]]:
+    """Put ``input_`` before each name that a result will take, until it is a new one."""
+    names = set(chain.from_iterable(data))
+    for name in filter(names.__contains__, results):
+        free = name
+        while free in names:
+            free = f"input_{free}"
+        for own in data:
+            if name in own:
+                own[free] = own.pop(name)
+    return data
 
 
 def _written_by_filter(graph_attributes: Mapping[str, Any]) -> list[str]:
@@ -150,7 +165,9 @@ def as_counts(G: nx.Graph | Biadjacency, weight: str | None, nodes: Nodes, loops
         )
     check_graph("G", G)
     labels = list(G)
-    edges, attributes = read_edges(G, positions(labels), weight)
+    # Another number on the edges may be meant as the weight, unless a filter put it there.
+    raw = not _written_by_filter(G.graph)
+    edges, attributes = read_edges(G, positions(labels), weight, counts=raw)
     if attributes is not None:  # later edits of G must not reach the result
         attributes = np.fromiter(map(dict, attributes), object, len(attributes))
     everyone = np.arange(len(labels))

@@ -11,6 +11,7 @@ ENSEMBLE = texts(
     weight="""
     weight : str or None, default "weight"
         The edge attribute with the counts, which must be whole. An edge without it counts 1.
+        If no edge has it but some have another number, name that one or pass None.
     """,
     propensity="""
     propensity : array, DataFrame or graph, optional
@@ -45,7 +46,8 @@ ENSEMBLE = texts(
     filtered="""
     networkx.Graph or networkx.DiGraph
         All nodes. Edges keep their attributes and gain ``p_value``, ``log_p_value`` and
-        ``expected``, with ``p_adjusted`` under a correction and ``sign`` when two-sided.
+        ``expected``, with ``p_adjusted`` under a correction and ``sign`` when two-sided. An
+        attribute of yours with one of these names moves to ``input_`` and that name.
     """,
     labels="""
     values : str or mapping

@@ -11,6 +11,7 @@ from helpers import random_counts, weights
 from scipy import stats
 
 import nx_bipartite_rw as brw
+from nx_bipartite_rw.data.count_graph import as_counts
 from nx_bipartite_rw.support import memory
 
 KINDS = [nx.Graph, nx.DiGraph]
@@ -74,6 +75,26 @@ def test_the_result_keeps_attributes_and_records_the_test():
     assert set(data) - set(G[u][v]) == added
     again = brw.ghype_filter(H, 1, correction=None)
     assert set(again[u][v]) == set(data) - {"p_adjusted", "sign"}
+
+
+def test_counts_under_another_name_are_not_read_as_ones():
+    G = nx.Graph((u, v, {"met": x}) for u, v, x in nx.karate_club_graph().edges(data="weight"))
+    with pytest.raises(ValueError, match='weight="met"'):
+        brw.GHypE(G)
+    once = brw.ghype_filter(nx.cycle_graph(5), 1)  # its p-values are not meant as counts
+    assert brw.ghype_filter(once, 1).number_of_edges() == 5
+
+
+def test_an_attribute_makes_way_for_a_result_of_its_name():
+    G = nx.path_graph(3)
+    G.add_edge(0, 1, weight=2, sign="friendly", expected=7)
+    G.add_edge(1, 2, input_expected=8)
+    counts = as_counts(G, "weight", None, loops=False)
+    assert counts.edge_data(counts.edges, counts.edges.weights, ["sign", "expected"]) == [
+        {"weight": 2, "input_sign": "friendly", "input_input_expected": 7},
+        {"input_expected": 8},
+    ]
+    assert G[0][1] == {"weight": 2, "sign": "friendly", "expected": 7}
 
 
 def test_the_users_own_sign_and_tests_stay():
