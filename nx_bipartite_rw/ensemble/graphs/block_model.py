@@ -14,6 +14,7 @@ from ..cells import BlockCells
 from ..model import Ensemble
 from ..texts import ENSEMBLE
 from ..urn import Grouping
+from ..wording import SOURCES
 from .alignment import encode, node_values
 from .ghype import GHypE, observe
 from .observed import Observed
@@ -42,7 +43,7 @@ class BlockModel(GHypE):
         return _BlockPropensity(self._fit.ensemble, *self._blocks)
 
 
-@documented(ENSEMBLE)
+@documented(ENSEMBLE, SOURCES)
 def fit_block_model(
     G: TwoMode | GHypE,
     blocks: Any,
@@ -79,8 +80,7 @@ def fit_block_model(
 
     References
     ----------
-    G. Casiraghi (2019). The block-constrained configuration model. Applied Network Science 4,
-    123. https://doi.org/10.1007/s41109-019-0241-1
+    $block_source
 
     Examples
     --------

@@ -14,6 +14,7 @@ from ...support.types import Array
 from ..coefficients import ModelErrors, RobustErrors
 from ..pair_values import Term, refuse_any
 from ..texts import ENSEMBLE
+from ..wording import SOURCES
 from .covariates import Covariate
 from .ghype import GHypE, observe
 from .observed import Observed
@@ -132,7 +133,7 @@ class Regression(GHypE):
         return [(coef, errors[name], *ends[name], p[name]) for name, coef in self.coef.items()]
 
 
-@documented(ENSEMBLE)
+@documented(ENSEMBLE, SOURCES)
 def fit_regression(
     G: TwoMode | GHypE,
     covariates: Mapping[str, Any],
@@ -187,8 +188,7 @@ def fit_regression(
 
     References
     ----------
-    G. Casiraghi (2017). Multiplex network regression: how do relations drive interactions?
-    https://doi.org/10.48550/arXiv.1702.02048
+    $regression_source
 
     $permutation_source
 
