@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import is_
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -101,9 +102,22 @@ class Cells:
         """Σ a_u b_v over each cell. An unordered pair counts in both orders (E9)."""
         if self.dense:
             return np.bincount(self.grid.ravel(), np.outer(a, b).ravel(), self.count + 1)[:-1]
+        return self.many_sums([a], [b], [(0, 0)])[0]
+
+    def many_sums(
+        self, lefts: list[Array], rights: list[Array], which: list[tuple[int, int]]
+    ) -> list[Array]:
+        """``sums(lefts[i], rights[j])`` for each (i, j), adding up each vector's groups once."""
+        totals = [_group_totals(groups, lefts, rights) for groups in self._crossings[1:]]
+        return [
+            self._from_groups(lefts[i], rights[j], [a[i] @ b[j] for a, b in totals])
+            for i, j in which
+        ]
+
+    def _from_groups(self, a: Array, b: Array, within: list[float]) -> Array:
         u, v = self._ends
         listed = a[u] * b[v] if self.space.ordered else a[u] * b[v] + a[v] * b[u] * (u != v)
-        rest = np.array([a.sum() * b.sum(), *(_within(x, a, b) for x in self._crossings[1:])])
+        rest = np.array([a.sum() * b.sum(), *within])
         for bit in range(len(self.matches)):  # from "at least these match" to "exactly these"
             halves = rest.reshape(-1, 2, 1 << bit)
             halves[:, 0] -= halves[:, 1]
@@ -246,9 +260,16 @@ def union(lists: list[Array]) -> Array:
     return distinct
 
 
-def _within(groups: Grouping, a: Array, b: Array) -> float:
-    rows, columns = np.bincount(groups.rows, a), np.bincount(groups.columns, b)
-    return float(rows[: len(columns)] @ columns[: len(rows)])
+def _group_totals(
+    groups: Grouping, lefts: list[Array], rights: list[Array]
+) -> tuple[list[Array], list[Array]]:
+    """Each vector's sums over the groups that both sides can have."""
+    rows = [np.bincount(groups.rows, a) for a in lefts]
+    if groups.rows is groups.columns and all(map(is_, lefts, rights)):
+        return rows, rows
+    columns = [np.bincount(groups.columns, b) for b in rights]
+    size = min(len(rows[0]), len(columns[0]))
+    return [a[:size] for a in rows], [b[:size] for b in columns]
 
 
 def _stocked(urn: Urn | None, space: PairSpace) -> Urn:

@@ -136,7 +136,7 @@ class SparseScores(_Scores):
         cells, parent = fit.design.cells.refined(term, self.reciprocal)
         cells.dense = False
         x, odds, others = cells.values(term), fit.odds[parent], fit.x[parent]
-        masses = cells.sums(a, b) * odds * x
+        masses = cells.sums(a, b if self.space.ordered else a) * odds * x
         margins, moments = fit.design.margins(cells.matrix(odds * x), a, b), masses @ others
         nodes, coefficients = fit.solve(margins, moments, rtol=1e-6)
         rows, columns = nodes[fit.design.effects[0]], nodes[fit.design.effects[1]]
@@ -170,14 +170,21 @@ def _squares(
     cells: Cells, odds: Array, a: Array, b: Array, rest: Array, rows: Array, columns: Array
 ) -> Iterator[float]:
     """The parts of Σ (z μ)² over all pairs, with z = rest − rows_u − columns_v."""
-    a, b, odds = a * a, b * b, odds * odds
-    yield cells.sums(a, b) @ (odds * rest**2)
-    yield 2 * cells.sums(a * rows, b * columns) @ odds
-    one = np.ones(1)
-    sides = [(rows, one), (one, columns)] if cells.space.ordered else [(rows, one)]
-    for left, right in sides:
-        own = cells.sums(a * left**2, b * right**2) - 2 * rest * cells.sums(a * left, b * right)
-        yield own @ odds * (2 / len(sides))
+    ordered, odds = cells.space.ordered, odds * odds
+    lefts = rights = _with_powers(a * a, rows)
+    if ordered:
+        rights = _with_powers(b * b, columns)
+    powers = [(0, 0), (1, 1), (1, 0), (2, 0)] + [(0, 1), (0, 2)] * ordered
+    plain, mixed, *sides = cells.many_sums(lefts, rights, powers)
+    yield plain @ (odds * rest**2)
+    yield 2 * mixed @ odds
+    for first, second in zip(sides[::2], sides[1::2], strict=True):
+        yield (second - 2 * rest * first) @ odds * (1 if ordered else 2)
+
+
+def _with_powers(factors: Array, x: Array) -> list[Array]:
+    once = factors * x
+    return [factors, once, once * x]
 
 
 def _products(

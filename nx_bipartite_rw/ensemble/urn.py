@@ -31,7 +31,7 @@ class Grouping:
 
     def at(self, space: PairSpace, u: Array, v: Array) -> Array:
         """As a covariate: whether both ends are in one block."""
-        same: Array = self.rows[u] == self.columns[v]
+        same: Array = self.rows.take(u) == self.columns.take(v)
         return same
 
     def table(self, space: PairSpace) -> Array:
