@@ -1,4 +1,4 @@
-"""What a robust variance needs to know of the links, beside their residuals (E13)."""
+"""What a robust variance needs to know of the links, beside their residuals (E12)."""
 
 import numpy as np
 

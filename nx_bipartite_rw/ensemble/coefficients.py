@@ -57,7 +57,7 @@ class RobustErrors(ModelErrors):
 
     def p_values(self) -> Array:
         observed = np.array([self._statistic(at, 0.0) for at in range(len(self._terms))])
-        tails = [~(side * (self._reference - observed) < -TIE) for side in (1, -1)]
+        tails = [~(self._tails[side] - side * observed < -TIE) for side in (1, -1)]
         p_values: Array = 2 * (np.sum(tails, axis=1).min(axis=0) + 1) / (self._trials + 1)
         return np.minimum(p_values, 1)
 
@@ -65,17 +65,25 @@ class RobustErrors(ModelErrors):
         rank = int(alpha * (self._trials + 1) / 2 + TIE)
         ends = np.tile([-np.inf, np.inf], (len(self._terms), 1))
         for column, side in enumerate((1, -1) if rank else ()):
-            # A relabelling that changes nothing counts as extreme on both sides.
-            ranked = np.sort(np.fmin(side * self._reference, np.inf), axis=0)
-            for at, critical in enumerate(ranked[-rank]):
+            for at, critical in enumerate(self._tails[side][-rank]):
                 if critical < np.inf:
                     ends[at, column] = self._end(at, side * (critical + TIE)) / self._scales[at]
         return ends
 
     @cached_property
-    def _reference(self) -> Array:
-        rng = np.random.default_rng(self._seed)
-        return relabelled_scores(self._best, self._terms, self._model.two_mode, self._trials, rng)
+    def _tails(self) -> dict[int, Array]:
+        """For each side, the sorted reference values times that side (E14)."""
+        rng, tails = np.random.default_rng(self._seed), {}
+        values = relabelled_scores(self._best, self._terms, self._model.two_mode, self._trials, rng)
+        best = enumerate(self._best.point.coefficients.tolist())
+        centres = np.array([self._statistic(at, value) for at, value in best])
+        for side in 1, -1:
+            # A relabelling that changes nothing counts as extreme on both sides.
+            ranked = np.sort(np.fmin(side * values, np.inf), axis=0)
+            # What no relabelling moves, such as a lack of loops, pushes all values to one side.
+            # The test would then reject the estimate itself.
+            tails[side] = ranked + np.fmax(side * centres - ranked[3 * len(ranked) // 4], 0)
+        return tails
 
     def _statistic(self, at: int, value: float) -> float:
         """The test of the hypothesis that one scaled coefficient has this value."""
@@ -89,10 +97,11 @@ class RobustErrors(ModelErrors):
     def _end(self, at: int, critical: float) -> float:
         """Where the statistic, which falls as the value rises, reaches ``critical``."""
         best = float(self._best.point.coefficients[at])
-        way = -1 if critical > self._statistic(at, best) else 1
+        way = -1 if critical > np.nan_to_num(self._statistic(at, best)) else 1
 
         def beyond(value: float) -> float:
-            return way * (critical - self._statistic(at, value))
+            gap = way * (critical - self._statistic(at, value))
+            return -1.0 if np.isnan(gap) else gap  # without information nothing is rejected
 
         # Zero is a stop on the way, so that the interval and the p-value cannot disagree.
         rejects_zero = way * best < 0 and beyond(0.0) >= 0

@@ -58,6 +58,23 @@ def test_error_interval_and_p_value_tell_one_story(errors, ratio):
             assert (row.p_value <= 0.05) == (abs(row.coef) > stats.norm.isf(0.025) * row.std_err)
 
 
+@pytest.mark.parametrize(("ratio", "loops"), [(1.15, 0), (0.8, 40)])
+def test_too_few_or_too_many_loops_make_no_wrong_sign_significant(ratio, loops):
+    rng, groups = np.random.default_rng(0), np.arange(40) // 4
+    rates = np.where(groups[:, None] == groups, 20 * ratio, 20)
+    np.fill_diagonal(rates, loops)
+    G, x = nx.from_numpy_array(np.triu(rng.poisson(rates))), {"x": same(dict(enumerate(groups)))}
+    fit = brw.fit_regression(G, x, self_loops=True, trials=99)
+    low, high = fit.conf_int()["x"]
+    assert fit.coef["x"] * np.log(ratio) < 0
+    assert fit.p_value["x"] > 0.05
+    assert low < min(fit.coef["x"], np.log(ratio)) < max(fit.coef["x"], np.log(ratio)) < high
+    # The manual's remedies.
+    x |= {"loop": same({u: u for u in G})} if loops else {}
+    mended = brw.fit_regression(G, x, self_loops=loops > 0)
+    assert mended.coef["x"] == pytest.approx(np.log(ratio), abs=0.1)
+
+
 @pytest.mark.parametrize(("size", "mean"), [(80, 0.1), (30, 1)])
 def test_random_graphs_show_no_closure(size, mean):
     rng, found = np.random.default_rng(0), []
