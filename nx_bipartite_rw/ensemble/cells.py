@@ -110,7 +110,7 @@ class Cells:
         """``sums(lefts[i], rights[j])`` for each (i, j), adding up each vector's groups once."""
         totals = [_group_totals(groups, lefts, rights) for groups in self._crossings[1:]]
         return [
-            self._from_groups(lefts[i], rights[j], [a[i] @ b[j] for a, b in totals])
+            self._from_groups(lefts[i], rights[j], [float(a[i] @ b[j]) for a, b in totals])
             for i, j in which
         ]
 
