@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any
 
 from ..data.biadjacency import Biadjacency
@@ -62,7 +63,8 @@ def read_two_mode(options: Namespace) -> tuple[Biadjacency, str]:
     rca = options.rca or options.rca_threshold is not None
     on_sets = options.method in METHODS and METHODS[options.method].on_sets
     with _in_our_terms():
-        reading = _reading(options, ignores_weights=not rca and (on_sets or options.binary))
+        reading = _reading(options, ignores_weights=options.binary or (on_sets and not rca))
+        reading = replace(reading, for_rca=rca)
         data, note = two_mode_data(read_cells(reading), reading)
     if options.binary:
         data, note = data.binary(), f"{note}, each of weight 1"

@@ -12,7 +12,7 @@ from ..support.memory import require_room
 from ..support.sparse import Edges
 from ..support.types import Array
 from .cells import Cells
-from .guesses import list_mark
+from .guesses import PRINTED_LIST, SAMPLE, list_mark
 from .option_names import option
 from .tables import Ids, Several, Table, encode, is_missing
 
@@ -82,6 +82,14 @@ def edge_list_cells(
 
 def _marks(table: Table, ids: Mapping[int, Ids], split: Split) -> dict[int, str]:
     """Which columns to split, and where."""
+    for at, own in ids.items() if split is not False else ():
+        for cell in own.labels[:SAMPLE]:
+            if isinstance(cell, str) and PRINTED_LIST.fullmatch(cell):
+                raise ValueError(
+                    f"column {table.names[at]!r} has {cell[:80]!r}, a list as Python or R prints "
+                    f"it. Join its ids with ';' or save it as Parquet, or pass "
+                    f"{option('split', False)} if each cell is one id"
+                )
     if split is None:
         for at, own in ids.items():
             if mark := list_mark(own.labels):

@@ -10,22 +10,29 @@ import numpy as np
 from ..support.types import Array
 
 SAMPLE = 1000
-TOTAL = re.compile(r"\b((sub)?totale?s?|sum|summe|somme|gesamt\w*)\b|^all$", re.IGNORECASE)
+TOTAL = re.compile(
+    r"\b((sub)?totaa?le?s?|sum|summe|somme|gesamt\w*|итого|всего|[合总總][计計])\b|^all$", re.I
+)
+PRINTED_LIST = re.compile(r"""\[(['"]).*\1\]|\[\d+(, \d+)+\]|c\(".*"\)""")
 ID_NAME = re.compile(r"(|unnamed: 0|(.*[ _.-])?(id|key|code|index|no|nr|name|label|year))", re.I)
 
 
-def list_mark(labels: Sequence[Any], marks: Sequence[str] = ";|,") -> str | None:
-    """The mark at which many cells split into ids that other cells hold too."""
+def list_mark(labels: Sequence[Any], marks: Sequence[str] = (";", "|", ",", " and ")) -> str | None:
+    """The mark at which cells split into ids that other cells hold too."""
     cells = [cell for cell in labels[:SAMPLE] if isinstance(cell, str)]
     for mark in marks:
-        lists = [[x for x in map(str.strip, cell.split(mark)) if x] for cell in cells]
-        if 10 * sum(len(ids) > 1 for ids in lists) <= len(cells) - 1:
-            continue
-        if mark == ",":  # in "Alder, A." a part keeps its place
+        lists = [[x for part in cell.split(mark) if (x := part.strip(" ."))] for cell in cells]
+        several = [ids for ids in lists if len(ids) > 1]
+        many = 10 * len(several) >= len(cells)
+        if mark in (",", " and "):  # in "Alder, A." a part keeps its place
             first, later = {x for ids in lists for x in ids[:1]}, {x for y in lists for x in y[1:]}
-            if 4 * len(first & later) > len(first):
-                return mark
-        elif max(Counter(x for ids in lists for x in set(ids)).values(), default=0) > 1:
+            long = 5 * sum(len(ids) > 2 for ids in several) > len(cells)
+            found = many and len(first & later) > (0 if long else len(first) / 4)
+        else:
+            times = Counter(x for ids in lists for x in set(ids))
+            known = {x for x in times if times[x] > 1} if many else {x.strip(" .") for x in cells}
+            found = any(x in known for ids in several for x in ids)
+        if found:
             return mark
     return None
 

@@ -73,6 +73,9 @@ def links(run):
         (",x,y\na,TRUE,FALSE\nb,TRUE,TRUE\n", "--incidence", "a-b 1", "3 edges"),
         ("who,site,day\na,s,1\nb,s,1\nc,s,2\n", "--via site --via day", "a-b 1", "3 x 2"),
         ("# user id\titem id\n1\t5\n2\t5\n", "", "1-2 1", "'user id'"),
+        ("user,item,n\na,x,1\nb,x,0\nb,y,2\n", "", "a-b 1", "no weight column"),
+        ("a;x;1,5\nb;x;2,5\nb;y;1,0\n", "--weight 3 --method dot", "a-b 3.75", "';'"),
+        ("cosponsor,sponsor,count\n11,7,2\n12,7,1\n", "", "11-12 1", "2 x 1"),
         (PAIRS + "a,x\n", "--binary", "a-b 1, b-c 1", "weight 1"),
         ("who,item,weight\na,x,9\na,y,1\nb,x,9\nc,y,9\n", "--rca", "a-b 1", "3 after RCA"),
     ],
@@ -102,8 +105,24 @@ def test_the_right_links(links, source, options, expected, summary):
         ("baskets.csv", "", "--lists"),
         ("baskets_padded.csv", "", "--lists"),
         ("matrix_corner.csv", "", "--incidence"),
+        ("species,site1,site2\nhare,3,0\nfox,3,1\nowl,0,2\n", "", "--incidence"),
         ("margin_totals.csv", "--incidence", "--drop Total"),
         ("blank_id.csv", "", "--drop-missing"),
+        ("Ada,Reading Group\nBo,Choir\nCy,Choir\nBo,Book Club\n", "", "--header or"),
+        ("Ada King,Alien\nBo Li,Top Gun\nCy Young,Top Gun\n", "", "--header or"),
+        ('"","Var1","Var2","Freq"\n1,a,x,1\n2,b,x,0\n3,a,y,0\n4,b,y,2\n', "", "['Freq'] hold"),
+        ("tea\nmilk,egg\nrye,jam\nrye,tea\n", "--no-header", "line 1 ('tea') has fewer"),
+        ("Item 1,Item 2,Item 3\ntea,milk,\nmilk,jam,tea\n", "--lists", "could be a header"),
+        ("x,y,z\n1,0,2\n3,1,0\n4,1,1\n", "--incidence", "--row-labels"),
+        ("site,x,y\na,1,2\nb,2,1\n合计,3,3\n", "--incidence", "is the sum"),
+        ("1 7 1,5\n2 7 2,5\n2 8 1,0\n", "--no-header", "--sep"),
+        ("country,product,value\na,x,9\na,y,1\nb,x,9\n", "--rca", "['value'] hold"),
+        ("author,paper\n\"['a', 'b']\",1\n\"['c']\",2\n", "", "as Python or R prints"),
+        ("author,paper\n\"['a', 'b']\",1\n\"['c']\",2\n", "--split ,", "as Python or R prints"),
+        ("author,paper\nAl A and Bo B,1\nBo B and Cy C,2\n", "", "--split ' and '"),
+        ('author,paper\n"Al A, Bo B.",1\n"Bo B, Cy C, Di D.",2\n', "", "--split ,"),
+        ("author,paper\n" + "".join(f"a{x},{x}\n" for x in range(40)) + "a1; b,7\n", "", "--split"),
+        ("1 7 {}\n2 7 {'weight': 3}\n", "--no-header", "write_weighted_edgelist"),
         ("% sym unweighted\n1 2\n", "", "one mode"),
         ("dl n=2\nformat=edgelist1\ndata:\n1 2\n", "", "UCINET DL. Export"),
         ("FN Clarivate\nVR 1.0\nPT J\nAU Ames\n", "", "Web of Science's tagged text. Export"),
@@ -113,6 +132,13 @@ def test_a_question_instead_of_a_guess(links, source, options, message):
     found, said = links(source, options)
     assert found is None
     assert message in said
+
+
+def test_a_hash_between_blanks(links):
+    assert links("#source target\n1 5\n2 5\n", name="in.txt")[0] == {"1-2 1"}
+    tags = "#owl u1\n#bat u1\nfox u2\nelk u2\n"
+    assert "'#owl u1', could be a comment" in links(tags, "--no-header", "in.txt")[1]
+    assert links(tags, "--no-header --comment=", "in.txt")[0] == {"#bat-#owl 1", "elk-fox 1"}
 
 
 def test_what_a_name_or_a_first_line_declares(links, run):

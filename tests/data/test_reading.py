@@ -216,3 +216,10 @@ def test_a_label_on_both_sides_has_each_sides_attributes_in_a_table():
     data = data.T.with_attributes({"id": [0], "side": ["column"]}, "id").T
     table = edge_table(attributes_of_both_sides(data), [0, 0], np.array([0]), np.array([1]))
     assert table.values.tolist() == [[0, 0, "row", "column"]]
+
+
+def test_ids_in_the_names_of_a_parquet_folder_stay_text(tmp_path):
+    table = pd.DataFrame({"user": ["007", "7"], "item": ["x", "x"], "weight": [2, 3]})
+    table.to_parquet(tmp_path / "in", partition_cols=["user", "weight"])
+    data = brw.read_biadjacency(tmp_path / "in", "user", "item")
+    assert cells(data) == {("007", "x"): 2, ("7", "x"): 3}

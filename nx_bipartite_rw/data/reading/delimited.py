@@ -11,6 +11,7 @@ from typing import IO, Any
 
 from ...support.extras import require
 from ..option_names import either, option
+from .column_names import COLUMN_NAME
 from .options import Options
 from .readings import COMMENT, separator_of
 from .sheets import Block, Row, Sheet
@@ -19,6 +20,13 @@ BLOCK_CHARACTERS = 1 << 20
 LONGEST_CELL = 1 << 24
 STAND_IN = "\x1f"  # both parsers want a separator of one character
 KONECT: dict[str, Any] = {"bip": "two-mode", "sym": "undirected", "asym": "directed"}
+
+
+def _comment_or_row(place: str, line: str) -> ValueError:
+    return ValueError(
+        f"{place}, {line.strip()[:60]!r}, could be a comment or a row. Pass "
+        f"{option('comment', line[0])} or {option('comment', '')}"
+    )
 
 
 class Text:
@@ -39,6 +47,8 @@ class Text:
             x for x in self.first if x.strip() and not (self.mark and x.startswith(self.mark))
         ]
         self.separator = separator or (" " if konect else separator_of(sample, suffix, options))
+        if self.separator == " " and self.mark is None and sample:
+            self._check_comments(len(sample[0].split()))
         simple = len(self.separator) == 1 and self.separator.isascii()
         self.delimiter = self.separator if simple else STAND_IN
         self.quoting = self.separator != "::" if options.quotes is None else options.quotes
@@ -60,6 +70,14 @@ class Text:
         count = 0 if self.mark == "" else next(ordinary, len(self.first))
         above, self.first, self.line = self.first[:count], self.first[count:], self.line + count
         return [line for line in above if line.strip()]
+
+    def _check_comments(self, width: int) -> None:
+        """Between blanks, "#tag ann" may be a row."""
+        for line in self.comments:
+            words = line[1:].split()
+            fits = line[1:2].isalnum() and len(words) == width
+            if fits and not any(map(COLUMN_NAME.fullmatch, words)):
+                raise _comment_or_row("a line at the top", line)
 
     def sheet(self) -> Sheet:
         last = self._prepared(self.comments[-1].lstrip(self.mark or "#%")) if self.comments else ""
@@ -117,10 +135,7 @@ class Text:
 
     def _is_comment(self, line: str) -> bool:
         if self.mark is None and line.startswith("# "):
-            raise ValueError(
-                f"line {self.line + 1}, {line.strip()[:60]!r}, could be a comment or a row. Pass "
-                f"{option('comment', '#')} or {option('comment', '')}"
-            )
+            raise _comment_or_row(f"line {self.line + 1}", line)
         return bool(self.mark and line.startswith(self.mark))
 
     def _is_sound(self, lines: list[str], cells: list[str]) -> bool:

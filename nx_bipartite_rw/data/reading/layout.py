@@ -7,9 +7,10 @@ from typing import Any
 
 from ...support.extras import require
 from ..option_names import either, option
+from .column_names import COLUMN_NAME, PAIR_OF_NAMES
 from .file_table import FileTable
 from .options import Options
-from .readings import COLUMN_NAME, counts_up, is_header, is_number, mostly_numbers, title_rows
+from .readings import counts_up, is_header, is_number, mostly_numbers, title_rows
 from .sheets import Block, Row, Sheet
 
 
@@ -24,9 +25,9 @@ def find_table(sheet: Sheet, options: Options) -> FileTable:
     names, rows = _header(sheet, rows, left, options)
     if top and names is None and options.header is None:
         raise ValueError(
-            f"{_show(sheet, sheet.head[0])} is shorter than the rows below it. Complete it; if it "
-            f"is a title, pass {option('skip', rows[0].line - 1)}; for a list on each line, pass "
-            f"{option('lists', True)}"
+            f"{_show(sheet, sheet.head[0])} is shorter than the rows below it. If it is data, pass "
+            f"{option('header', False)}; if it is a title, {option('skip', rows[0].line - 1)}; "
+            f"for a list on each line, {option('lists', True)}"
         )
     if not rows:
         raise ValueError(
@@ -81,8 +82,8 @@ def _top(sheet: Sheet, options: Options) -> int:
     top = title_rows(rows)
     if top and _lacks_corner(rows[top - 1 :], options):
         return top - 1
-    # Unless a header is seen to follow, only what is plainly no row may be left out.
-    plain = options.header is None or all(row.extent == 1 for row in rows[:top])
+    # A title needs a header below it. Unless that is seen, it must plainly be no row.
+    plain = options.header is None or (options.header and all(x.extent == 1 for x in rows[:top]))
     return top if plain else 0
 
 
@@ -185,7 +186,10 @@ def _lists(sheet: Sheet, options: Options) -> FileTable:
     rows = list(chain.from_iterable(parts))
     first = [cell for cell in rows[0].cells if cell]
     unique = set(first).isdisjoint(cell for row in sheet.head[1:] for cell in row.cells)
-    if options.header is None and unique and all(map(COLUMN_NAME.fullmatch, first[:9])):
+    named = all(map(COLUMN_NAME.fullmatch, first[:9])) or PAIR_OF_NAMES.fullmatch(
+        ",".join(first[:2])
+    )
+    if options.header is None and unique and named:
         raise ValueError(f"{_show(sheet, rows[0])} could be a header. Pass {either('header')}")
     rows = rows[bool(options.header) :]
     if sheet.faults:

@@ -36,6 +36,7 @@ class Options:
     sheet: str | None = None
     # What the caller makes of the cells.
     ends: tuple[str, str] = ("onto", "via")
+    for_rca: bool = False
     ignores_weights: bool = False
     text_ids: bool = False
     of_nodes: bool = False

@@ -2,23 +2,18 @@
 
 import csv
 import re
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from statistics import median_high
 
 from ..option_names import option
+from .column_names import COLUMN_NAME, PAIR_OF_NAMES
 from .options import Options
 from .sheets import Row
 
 COMMENT = re.compile(r"[#%]([#%\s]|[^,;|\t]*$)")  # but #tag,user is a row
-COLUMN_NAME = re.compile(
-    r"(.*[ _.-])?(source|target|from|to|src|dst|node|id|name|label|user|item|who|what|person|"
-    r"member|actor|author|paper|doc|document|word|keyword|term|tag|group|event|film|movie|title|"
-    r"country|product|customer|order|plant|pollinator|host|species|site|gene|row|col|column|left|"
-    r"right|sender|receiver|count|value|rating|weight|type|category|date|time|year)s?(_?id)?\d?",
-    re.IGNORECASE,
-)
-TRAITS: Sequence[Callable[[str], object]]
-TRAITS = re.compile(r"\d").search, re.compile(r"\W").search, lambda cell: cell[0].isupper()
+DECIMAL_COMMAS = re.compile(r"[^,;]*;[^,;]*(;([^,;]*|[\d.]+,\d+))+")  # a;x;0,5
+FEWEST_TO_COMPARE = 10  # rows
 
 
 def separator_of(lines: Sequence[str], suffix: str, options: Options) -> str:
@@ -32,11 +27,16 @@ def separator_of(lines: Sequence[str], suffix: str, options: Options) -> str:
         return sum(len(row) > 1 for row in rows)
 
     found = {mark: lines_split(mark) for mark in ("\t", "::", ",", ";", "|")}
+    found[" "] = sum(
+        len(x) > 1 and all(map(is_number, x)) for x in map(str.split, lines)
+    )  # 1 7 0,5
     best = [mark for mark, count in found.items() if count == max(found.values())]
     if found["\t"] and (suffix in (".tsv", ".tab") or "\t" in best):
         return "\t"
     if found[best[0]] < (1 if options.lists else len(lines) / 2):
         return {".csv": ",", ".tsv": "\t"}.get(suffix, " ")
+    if best == [",", ";"] and all(DECIMAL_COMMAS.fullmatch(x.strip()) for x in lines if "," in x):
+        return ";"
     if len(best) > 1 and lines:
         raise ValueError(f"any of {best} could separate the cells. Say which with {option('sep')}")
     return best[0]
@@ -65,7 +65,8 @@ def is_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool | No
     if "weight" in map(str.casefold, cells[2:]) or (not cells[0] and counts_up(columns[0])):
         return True
     if not any(alike):
-        return True if unlike or re.fullmatch("ab|ij|u[ivx]|xy", "".join(cells).lower()) else None
+        named = unlike or PAIR_OF_NAMES.fullmatch(",".join(cells[:2]))
+        return True if named or _only_of_its_kind(cells[:2], [x[:2] for x in below]) else None
     twin = [row[:2] == cells[:2] for row in below if set(row[:2]) & set(cells[:2])]
     repeated = twin and all(twin) and not re.search(r"\d", "".join(cells[:2]))
     numbered = cells[:2] == ["0", "1"] and (others or cells[2:3] == ["2"])  # as pandas names them
@@ -74,13 +75,27 @@ def is_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool | No
 
 
 def _stands_out(cell: str, column: Sequence[str]) -> bool:
-    """Whether it lacks the digits, the spaces or the letter case of nearly all the column."""
-    if not column or is_number(cell):
-        return False
-    shares = [sum(bool(has(x)) for x in column) / len(column) for has in TRAITS]
-    lacking = any(share >= 0.9 and not has(cell) for has, share in zip(TRAITS, shares, strict=True))
-    wordy = mostly_numbers(column) or (cell[0].isupper() and not shares[2])
-    return lacking or wordy
+    """Whether it is a word above numbers, or lacks the digits or the letter case of every cell."""
+    digit, _, capital = _traits(cell)
+    by_case = all(x[0].isupper() != capital for x in column)
+    unlike = mostly_numbers(column) or by_case or (not digit and all(_traits(x)[0] for x in column))
+    return bool(column) and not is_number(cell) and unlike
+
+
+def _only_of_its_kind(ids: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether no row that also shares no id has its traits, and few others could say so.
+
+    If one row in n is alone in this way, a row of data comes first and is that one with chance 1/n.
+    """
+    times = Counter(x for row in below for x in row)
+    kinds = Counter(tuple(map(_traits, row)) for row in below if all(times[x] == 1 for x in row))
+    alone = sum(count == 1 for count in kinds.values())
+    enough = len(below) >= FEWEST_TO_COMPARE or (len(below) > 3 and 1 not in times.values())
+    return enough and not kinds[tuple(map(_traits, ids))] and 100 * alone <= len(below)
+
+
+def _traits(cell: str) -> tuple[bool, bool, bool]:
+    return bool(re.search(r"\d", cell)), bool(re.search(r"\W", cell)), cell[:1].isupper()
 
 
 def shape(cell: str) -> str:

@@ -9,10 +9,13 @@ from ..edge_lists import edge_list_cells, key_columns, weight_column
 from ..guesses import ID_NAME, TOTAL
 from ..incidence import incidence_cells
 from ..option_names import either, option
+from .column_names import AMOUNT, COLUMN_NAME
 from .file_table import FileTable
 from .graph_files import numbered
 from .options import Options
-from .readings import COLUMN_NAME, counts_up, mostly_numbers
+from .readings import counts_up, mostly_numbers, shape
+
+NO = {"", "0", "0.0", "FALSE", "False"}  # as a matrix says that there is no edge
 
 
 def table_cells(table: FileTable, options: Options) -> Cells:
@@ -39,6 +42,7 @@ def _matrix(table: FileTable, options: Options) -> Cells:
     elif options.labels is None and mostly_numbers(first := table.sample(0)):
         named = ID_NAME.fullmatch(table.names[0]) or COLUMN_NAME.fullmatch(table.names[0])
         rising = first == sorted(first, key=lambda x: (len(x), x)) and "0" not in first
+        rising &= len(first) > 4 or len(first[0]) > 2  # a few small counts may rise by chance
         if len(set(first)) < len(first) or not (table.has_header and (named or rising)):
             raise ValueError(
                 f"the first column holds numbers, which could be labels or weights. Pass "
@@ -61,17 +65,27 @@ def _edge_list(table: FileTable, options: Options) -> Cells:
     if not taken:
         _check_shape(table, free, weight, options)
     first, second = (key or [free.pop(0) for _ in free[:1]] for key in keys)
-    if options.weight == "auto" and weight is None and not options.ignores_weights:
-        numeric = [table.names[at] for at in free if mostly_numbers(table.sample(at))]
-        if numeric and (options.for_counts or not table.has_header):
-            raise ValueError(
-                f"the column(s) {numeric} hold numbers. If one has the weights, name it with "
-                f"{option('weight')}; to count each row once, pass {option('weight', None)}"
-            )
     cells = edge_list_cells(table, (first, second), weight, options.split, options.drop_missing)
+    if options.weight == "auto" and weight is None:
+        _check_numbers(table, cells, free, options)
     if len(first) == len(second) == 1:
         _check_rows(table, cells, first[0], second[0], options)
     return cells
+
+
+def _check_numbers(table: FileTable, cells: Cells, free: list[int], options: Options) -> None:
+    """Ask about unused columns of numbers, where leaving them out is likely to be a mistake."""
+    expected = options.for_counts or options.for_rca or not table.has_header
+    expected &= not options.ignores_weights
+    # R's as.data.frame(table(...)) and pandas' melt list every pair, and 0 says that it is no edge.
+    every_pair = len(table) == len(cells.rows) * len(cells.columns)
+    samples = {table.names[at]: table.sample(at) for at in free if expected or every_pair}
+    numeric = [name for name, x in samples.items() if mostly_numbers(x) and (expected or NO & {*x})]
+    if numeric:
+        raise ValueError(
+            f"the column(s) {numeric} hold numbers. If one has the weights, name it with "
+            f"{option('weight')}; to count each row once, pass {option('weight', None)}"
+        )
 
 
 def _check_shape(table: FileTable, free: list[int], weight: int | None, options: Options) -> None:
@@ -79,10 +93,12 @@ def _check_shape(table: FileTable, free: list[int], weight: int | None, options:
     if len(table.names) < 3 or len(table) < 2:
         return
     first, second, *others = (table.sample(at) for at in range(min(len(table.names), 20)))
-    named = [bool(COLUMN_NAME.fullmatch(table.names[at])) for at in free[:2]]
+    named = all(COLUMN_NAME.fullmatch(table.names[at]) for at in free[:2])
+    named &= shape(table.names[-2]) != shape(table.names[-1])  # unlike species,site1,site2
+    named |= len(table.names) == 3 and bool(AMOUNT.fullmatch(table.names[2]))
     numbers = all(mostly_numbers(cells) or not any(cells) for cells in (second, *others))
-    zeros = {"", "0", "0.0", "FALSE"} & {*second, *others[0]} or table.has_header
-    if weight is None and numbers and len(set(first)) == len(first) and zeros and not all(named):
+    zeros = NO & {*second, *others[0]} or table.has_header
+    if weight is None and numbers and len(set(first)) == len(first) and zeros and not named:
         raise ValueError(
             f"this looks like a matrix. Pass {option('incidence', True)}, or "
             f"{options.name_the_ids()}"

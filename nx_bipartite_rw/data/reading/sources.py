@@ -37,6 +37,8 @@ FOREIGN = {
     r"TY  - |@\w+\s*\{": "RIS or BibTeX. Export it as CSV, for example from Zotero",
     r'[\[{]\s*[\[{]|\{\s*"': "JSON. Convert it to CSV, for example with pandas.read_json",
     r"<\?xml|<!(?i:doctype)": "XML or HTML. End its name in .gexf or .graphml, or save it as CSV",
+    r"(\S+ \S+ \{\}\s+)*\S+ \S+ \{'": "a NetworkX edge list with dicts of attributes. Write it "
+    "with networkx.write_weighted_edgelist",
     r"(Creator .*\s+)?graph\s*\[": "GML. Convert it with networkx.read_gml and write_graphml",
 }
 
@@ -126,12 +128,20 @@ def _text(text: IO[str], suffix: str, options: Options) -> FileTable | Cells:
     return find_table(Text(lines, text, suffix, options).sheet(), options)
 
 
+def _folder(path: Path) -> Any:
+    """Values in the folders' names stay text. PyArrow would make user=007 and user=7 one."""
+    arrow, dataset = require("pyarrow", "cli"), require("pyarrow.dataset", "cli")
+    keys = dataset.dataset(path, partitioning="hive").schema.names
+    stored = dataset.dataset(path).schema.names
+    as_text = arrow.schema({key: arrow.string() for key in keys if key not in stored})
+    return dataset.dataset(path, partitioning=dataset.HivePartitioning(as_text)).to_table()
+
+
 def _parquet(source: Any, options: Options) -> FileTable:
     arrow, parquet = require("pyarrow", "cli"), require("pyarrow.parquet", "cli")
     try:
-        is_folder = isinstance(source, Path)
         table = as_table(
-            parquet.read_table(source) if is_folder else parquet.ParquetFile(source).read()
+            _folder(source) if isinstance(source, Path) else parquet.ParquetFile(source).read()
         )
     except arrow.ArrowException as error:
         raise ValueError(f"{options.path} cannot be read as Parquet: {error}") from None
