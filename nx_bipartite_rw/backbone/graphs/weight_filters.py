@@ -16,9 +16,10 @@ from ...support.docstrings import documented
 from ...support.notices import warn
 from ..real_weights import WEIGHT_FILTERS, Ends
 from ..texts import BACKBONE
+from ..wording import SOURCES
 
 
-@documented(BACKBONE, DATA, TESTING)
+@documented(BACKBONE, DATA, TESTING, SOURCES)
 def disparity_filter(
     G: nx.Graph,
     alpha: float = 0.01,
@@ -52,8 +53,7 @@ def disparity_filter(
 
     References
     ----------
-    M. Á. Serrano, M. Boguñá and A. Vespignani (2009), Extracting the multiscale backbone of
-    complex weighted networks. PNAS 106(16): 6483–6488. https://doi.org/10.1073/pnas.0808904106
+    $serrano
 
     Examples
     --------
@@ -64,7 +64,7 @@ def disparity_filter(
     return _filter(G, weight, "disparity", alpha, correction)
 
 
-@documented(BACKBONE, DATA, TESTING)
+@documented(BACKBONE, DATA, TESTING, SOURCES)
 def noise_corrected_filter(
     G: nx.Graph,
     alpha: float = 0.01,
@@ -104,8 +104,7 @@ def noise_corrected_filter(
 
     References
     ----------
-    M. Coscia and F. M. H. Neffke (2017), Network backboning with noisy data. IEEE International
-    Conference on Data Engineering: 425–436. https://doi.org/10.1109/ICDE.2017.100
+    $coscia_neffke
 
     Examples
     --------
@@ -117,7 +116,7 @@ def noise_corrected_filter(
     return _filter(G, weight, "noise_corrected", alpha, correction, test=test)
 
 
-@documented(BACKBONE, DATA)
+@documented(BACKBONE, DATA, SOURCES)
 def lans_filter(G: nx.Graph, alpha: float = 0.01, *, weight: str | None = "weight") -> nx.Graph:
     """Keep the edges that are among the heaviest of either end: locally adaptive sparsification.
 
@@ -145,8 +144,7 @@ def lans_filter(G: nx.Graph, alpha: float = 0.01, *, weight: str | None = "weigh
 
     References
     ----------
-    N. J. Foti, J. M. Hughes and D. N. Rockmore (2011), Nonparametric sparsification of complex
-    multiscale networks. PLoS ONE 6(2): e16431. https://doi.org/10.1371/journal.pone.0016431
+    $foti
 
     Examples
     --------
