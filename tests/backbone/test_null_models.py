@@ -3,6 +3,7 @@
 import itertools
 import math
 import threading
+from functools import cache
 
 import exact
 import networkx as nx
@@ -70,13 +71,14 @@ def test_sdsm_is_the_poisson_binomial_also_with_forced_cells_and_far_tails():
         np.pad(np.pad(x, ((1, 0), (1, 0)), constant_values=1), (0, 1))
         for x in (core, fitted_chances(core))
     )
+    tails = cache(lambda u, v: exact.log_tails(exact.poisson_binomial(p[u] * p[v])))
+    chosen = [*range(0, 37, 4), 39, 40, 41]  # with the full row, the twins and the empty row
     for alternative, side in ("less", 0), ("greater", 1):
-        found = table(A, "sdsm", alternative)
+        found = table(A, "sdsm", alternative, among=chosen)
         for u, v, count, log_p, mean in found[
             ["source", "target", "weight", "log_p_value", "expected"]
-        ][::-13].values:
-            chances = p[int(u)] * p[int(v)]
-            expected = exact.log_tails(exact.poisson_binomial(chances))[side][int(count)]
+        ].values:
+            chances, expected = p[int(u)] * p[int(v)], tails(int(u), int(v))[side][int(count)]
             assert exact.error(np.array([log_p]), expected) < 1e-9
             assert mean == pytest.approx(chances.sum())
     assert found["log_p_value"].min() < -50
