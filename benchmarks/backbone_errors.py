@@ -44,6 +44,7 @@ def tails(_):
         measure("columns of two", designs.columns_of_two, exact.overlap_in_small_columns, 300),
         measure("columns of one or two", designs.few_rows, exact.overlap_in_small_columns, 300),
         measure("up to 6 × 9", designs.tiny, exact.overlap_by_columns, 400),
+        measure("up to 60 × 6", designs.few_columns, exact.overlap_by_rows, 400),
     )
     with mock.patch.object(pairings, "MOST_COLUMNS", 0):
         name = "columns of two, without the exact law"

@@ -67,6 +67,16 @@ def tiny(rng):
     return (rng.logistic(size=shape) < logits + rng.normal(-0.5, 0.7)).astype(float)
 
 
+def few_columns(rng):
+    """8 to 60 rows in 3 to 6 columns, some nearly full or empty: few enough to count exactly."""
+    while True:
+        rows, columns = rng.choice([8, 12, 25, 60]), rng.integers(3, 7)
+        logits = np.add.outer(rng.normal(0, rng.uniform(0, 3), rows), rng.normal(0, 3, columns))
+        A = (rng.logistic(size=logits.shape) < logits).astype(float)
+        if np.prod(np.minimum(A.sum(axis=0), rows - A.sum(axis=0)) + 1) <= 8000:
+            return A
+
+
 def uneven(rng):
     """3 to 100 rows, in columns that are small, skewed, of any size, or nearly full."""
     rows, columns = int(3 * (101 / 3) ** rng.random()), int(10 ** rng.uniform(1, 3.2))

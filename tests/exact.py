@@ -66,6 +66,29 @@ def wallenius_log_term(x, marked, others, odds, draws):
         return float(mpmath.log(ways * area) + height)
 
 
+def overlap_by_rows(degrees, sums):
+    """The log law of the first two rows' overlap in a few columns, by adding the other rows."""
+    sums, rows = np.array(sums), len(degrees)
+    flipped = 2 * sums > rows  # there the zeros are counted, which are fewer
+    room = np.where(flipped, rows - sums, sums)
+    every = np.array(list(itertools.product((0, 1), repeat=len(sums))))
+    choices = [every[every.sum(axis=1) == degree] for degree in degrees]
+    ways = np.zeros(room + 1)
+    ways.flat[0] = 1
+    for patterns in choices[2:]:
+        before, ways = ways / ways.max(), np.zeros_like(ways)
+        for cells in patterns ^ flipped:
+            ways[tuple(slice(x, None) for x in cells)] += before[
+                tuple(map(slice, room + 1 - cells))
+            ]
+    first, second = choices[:2]
+    rest = room - (first ^ flipped)[:, None] - (second ^ flipped)
+    fits = (rest >= 0).all(axis=2)
+    law = np.bincount((first @ second.T)[fits], ways[tuple(rest[fits].T)], min(degrees[:2]) + 1)
+    with np.errstate(divide="ignore"):
+        return np.log(law / law.sum())
+
+
 def poisson_binomial(chances):
     """The log law of a sum of independent coins."""
     law = np.zeros(1)

@@ -10,18 +10,18 @@ import numpy as np
 from scipy.linalg import eigh_tridiagonal
 from scipy.special import expit
 
-from ..significance.tabulated import tilt_to_mean
-from ..support.iteration import capped
 from ..support.memory import require_room
 from ..support.types import Array
-from .configuration import Layer, newton_steps
+from .configuration import Layer
+from .subset_fit import ANGLES, NOISE, Margins, fit
 
-ANGLES, CLASSES_AT_ONCE = 16, 16
+BYTES_PER_ANGLE, CLASSES_AT_ONCE = 96, 16
 # A sum of coins with this variance has a smooth law, which can be read between whole numbers.
 SMOOTH_VARIANCE = 6
 # A normal density with this variance peaks at 1, as the chance of a certain count does.
 LEAST_VARIANCE = 1 / (2 * np.pi)
-NOISE = 1e-14
+# Up to this range of log odds, the first order of (B5) is enough.
+SLIGHT_SHIFT = 0.3
 # Odds beyond this are cut, so that nearly nested data does not overflow.
 WIDEST_LOG_ODDS = 60
 
@@ -55,49 +55,42 @@ class ColumnSubsets:
     def __init__(self, layer: Layer, whole_kinds: bool) -> None:
         self._layer, self._sizes = layer, layer.sizes.astype(float)
         kinds = np.array([layer.sums, layer.repeats, layer.log_y], float)
-        self._sums, self._repeats, self._log_y = kinds if whole_kinds else _fewer(layer, kinds)
+        log_odds = self._fit(kinds if whole_kinds else _fewer(layer, kinds))
+        self._shift = np.zeros(len(self._sums))
+        if layer.rows > 3 and np.ptp(self._first_order()) > SLIGHT_SHIFT:
+            if len(self._sums) < len(layer.sums):  # a row cannot draw a part of a column
+                log_odds = self._fit(kinds)
+            self._shift = self._rest_of_the_shift(log_odds - self._first_order())
+
+    def _fit(self, kinds: Array) -> Array:
+        """Returns the log odds that a column holds a row."""
+        self._sums, self._repeats, log_y = kinds
         require_room(
-            64 * ANGLES * len(self._sums) * len(self._sizes),
+            BYTES_PER_ANGLE * ANGLES * len(self._sums) * len(self._sizes),
             "the conditional null of so nearly nested a graph",
             "Use null='fixedrow'",
         )
-        self._log_x = layer.log_x
-        for _ in capped(1000, "the fit of the conditional null"):
-            held, lacked = self._chances()
-            step = self._step(layer.degrees - self._repeats @ held, held * lacked)
-            if (size := np.ptp(step)) < 1e-6:
-                break
-            self._log_x = self._log_x + step * (np.log1p(size) / size)
+        margins = Margins(self._sums, self._repeats, self._layer.degrees, self._sizes)
+        self._log_x, draws = fit(margins, self._layer.log_x, log_y)
+        self._log_y, self._terms, self._without, held, lacked = draws
         self._variance = held * lacked
         self._by_row = self._repeats @ self._variance
         centre = self._repeats @ (held * self._variance) / self._by_row
         self._spread = self._variance * (held - centre) / (self._by_row + LEAST_VARIANCE)
+        tiny = np.finfo(float).tiny
+        log_odds: Array = np.log(held + tiny) - np.log(lacked + tiny)
+        return log_odds
 
-    def _chances(self) -> tuple[Array, Array]:
-        """That a column holds a row of each class, and that it lacks it."""
-        self._log_y = tilt_to_mean(self._log_x[None], self._sizes, self._sums, self._log_y)
-        logits = self._log_y[:, None] + self._log_x
-        p, q = expit(logits), expit(-logits)
-        period = np.maximum(9.2 * np.sqrt((p * q) @ self._sizes), 2 * ANGLES)
-        angles = 2 * np.pi * (np.arange(ANGLES) + 0.5) / period[:, None]
-        turn = np.exp(1j * angles)
-        coins = q[:, :, None] + p[:, :, None] * turn[:, None]
-        everyone = np.exp(self._sizes @ np.log(coins) - 1j * self._sums[:, None] * angles)
-        # For the other rows to sum to t, t − 1 and t − 2.
-        self._terms = np.stack([everyone, everyone * turn, everyone * turn * turn], axis=1)
-        self._terms /= everyone.real.sum(axis=1)[:, None, None]
-        self._without = 1 / coins
-        others = np.maximum((self._without @ self._terms[:, :2].swapaxes(1, 2)).real, NOISE)
-        return p * others[:, :, 1], q * others[:, :, 0]
+    def _first_order(self) -> Array:
+        """The first line of (B5), for one row of each class."""
+        spread, variance = ((x @ self._sizes)[:, None] - x for x in (self._spread, self._variance))
+        shift: Array = spread * self._layer.rows / (self._layer.rows - 1) / (variance + 1e-3)
+        return shift
 
-    def _step(self, gap: Array, variance: Array) -> Array:
-        """Newton's, with Hájek's covariances scaled to have the true trace."""
-        total = variance @ self._sizes
-        scale = self._repeats / np.maximum(1 - variance**2 @ self._sizes / total**2, 0.25)
-        curvature = self._sizes[:, None] * variance.T * scale
-        gap = gap * self._sizes
-        gap -= curvature.sum(axis=1) * (gap.sum() / curvature.sum())
-        return newton_steps(curvature, gap, np.zeros(len(scale)))[0]
+    def _rest_of_the_shift(self, log_odds: Array) -> Array:
+        """What the odds lack for rows that draw their degrees to give each column its sum."""
+        turned = Margins(self._layer.degrees.astype(float), self._sizes, self._sums, self._repeats)
+        return fit(turned, np.zeros(len(self._sums)), np.zeros(len(self._sizes)), log_odds.T)[0]
 
     def _of_others(self, values: Array, u: Array, v: Array) -> Array:
         """The sum of values by class over all rows but a pair's own."""
@@ -135,7 +128,7 @@ class ColumnSubsets:
         others = self._layer.rows - 2
         spread = self._of_others(self._spread, u, v) * (1 + 1 / others if others > 1 else 0)
         spread /= self._of_others(self._variance, u, v) + 1e-3
-        log_y = self._log_y[:, None] - spread
+        log_y = (self._log_y + self._shift)[:, None] - spread
         logs = np.array([-log_either - log_y, self._log_x[u] + self._log_x[v] - log_either + log_y])
         neither, both = np.exp(logs.clip(-WIDEST_LOG_ODDS, WIDEST_LOG_ODDS, out=logs), out=logs)
         neither *= rest[:, 0] / rest[:, 1]
@@ -183,4 +176,6 @@ def _gauss_rule(points: Array, masses: Array, size: int) -> tuple[Array, Array]:
         beside[k] = np.linalg.norm(following)
         basis[k + 1] = following / beside[k]
     nodes, vectors = eigh_tridiagonal(diagonal, beside[:-1])
-    return nodes, masses.sum() * vectors[0] ** 2
+    shares = vectors[0] ** 2
+    # Where the points lie in clusters, a node between them can have no mass at all.
+    return nodes[shares > NOISE], masses.sum() * shares[shares > NOISE]

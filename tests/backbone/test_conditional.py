@@ -27,11 +27,28 @@ def errors(matrices, law):
     return np.array([x for A in matrices for x in designs.tail_errors(A, law)]).max(axis=0)
 
 
-def test_the_two_exact_references_agree():
+def test_the_exact_references_agree():
     degrees, sums = [5, 4, 4, 3, 1], [2] * 7 + [1] * 3
     np.testing.assert_allclose(
         exact.overlap_in_small_columns(degrees, sums), exact.overlap_by_columns(degrees, sums)
     )
+    degrees, sums = [3, 3, 4, 2, 1], [4, 4, 2, 2, 1]
+    np.testing.assert_allclose(
+        exact.overlap_by_rows(degrees, sums), exact.overlap_by_columns(degrees, sums)
+    )
+
+
+@pytest.mark.parametrize("columns", [400, 0], ids=["summed", "saddlepoint"])
+def test_rows_that_their_degree_all_but_fixes(monkeypatch, columns):
+    """One row lacks a nearly full column and holds a rare one, which is no surprise."""
+    monkeypatch.setattr(small_layers, "MOST_COLUMNS", columns)
+    patterns = {(1, 0, 1, 0): 1, (1, 1, 0, 0): 50, (1, 1, 1, 0): 3, (1, 1, 0, 1): 2}
+    patterns |= {(1, 0, 0, 0): 2, (0, 1, 0, 0): 2}
+    A = np.repeat(list(patterns), list(patterns.values()), axis=0)
+    lower = exact.log_tails(exact.overlap_by_rows(A.sum(axis=1), A.sum(axis=0)))[0]
+    found = table(A, alternative="less", among=[0, 1]).loc[0]
+    assert found["log_p_value"] == pytest.approx(lower[1], abs=np.log(1.3))
+    assert table(A, alternative="less")["p_adjusted"].min() > 0.1
 
 
 @pytest.mark.parametrize("draw", [designs.columns_of_two, designs.few_rows])
@@ -96,6 +113,14 @@ def test_fewer_kinds_of_columns_change_no_p_value_by_a_thousandth(monkeypatch):
     np.testing.assert_allclose(few["log_p_value"], every["log_p_value"], atol=1e-3)
 
 
+def test_two_clusters_of_columns_leave_no_kind_without_mass():
+    """A kind without columns would make the fit divide 0 by 0."""
+    points = np.append(np.linspace(0, 0.2, 18), np.linspace(20, 20.2, 18))
+    nodes, masses = column_subsets._gauss_rule(points, np.ones(36), 33)
+    assert masses.min() > 1e-14
+    assert masses @ np.vander(nodes, 8) == pytest.approx(np.vander(points, 8).sum(axis=0))
+
+
 def test_one_pair_is_judged_as_in_the_table():
     null = Conditional(sparse.csr_array(davis_matrix()))
     for link in table(davis_matrix())[::20].itertuples():
@@ -120,15 +145,15 @@ def test_conditional_tracks_fdsm(name):
 
 
 def test_a_nested_matrix_with_one_flaw_does_not_overflow():
-    A = np.tri(150).repeat(10, axis=1)
+    A = np.tri(70).repeat(25, axis=1)
     A[0, -1], A[-1, 0] = 1, 0
     assert np.isfinite(
-        table(A, alternative="two-sided", correction=None, among=[0, 1, 70, 71, 148, 149])[
+        table(A, alternative="two-sided", correction=None, among=[0, 1, 35, 36, 68, 69])[
             "log_p_value"
         ]
     ).all()
     with pytest.raises(ValueError, match="nearly nested"):
-        table(A, "sdsm")
+        table(A, "sdsm", among=[0, 1])
 
 
 def test_conditional_far_below_the_double_range():
