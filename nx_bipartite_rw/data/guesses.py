@@ -27,7 +27,7 @@ def list_mark(labels: Sequence[Any], marks: Sequence[str] = (";", "|", ",", " an
         if mark in (",", " and "):  # in "Alder, A." a part keeps its place
             first, later = {x for ids in lists for x in ids[:1]}, {x for y in lists for x in y[1:]}
             long = 5 * sum(len(ids) > 2 for ids in several) > len(cells)
-            found = many and len(first & later) > (0 if long else len(first) / 4)
+            found = many and len(first & later) > len(first) / (20 if long else 4)
         else:
             times = Counter(x for ids in lists for x in set(ids))
             known = {x for x in times if times[x] > 1} if many else {x.strip(" .") for x in cells}

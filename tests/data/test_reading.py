@@ -223,3 +223,11 @@ def test_ids_in_the_names_of_a_parquet_folder_stay_text(tmp_path):
     table.to_parquet(tmp_path / "in", partition_cols=["user", "weight"])
     data = brw.read_biadjacency(tmp_path / "in", "user", "item")
     assert cells(data) == {("007", "x"): 2, ("7", "x"): 3}
+
+
+def test_a_gexf_with_a_layout_can_become_graphml(tmp_path):
+    B = nx.Graph(["ax", "bx"])
+    B.add_node("a", age=3, viz={"size": 2.0})
+    nx.write_gexf(B, tmp_path / "in.gexf")
+    nx.write_graphml(brw.project(brw.read_biadjacency(tmp_path / "in.gexf")), tmp_path / "out")
+    assert nx.read_graphml(tmp_path / "out").nodes["a"] == {"age": 3, "label": "a"}

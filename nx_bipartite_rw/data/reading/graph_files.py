@@ -55,6 +55,9 @@ def read_xml(file: IO[bytes], suffix: str, options: Options) -> Cells:
         G = XML_READERS[suffix](file)
     except (ParseError, nx.NetworkXError, KeyError, ValueError) as error:
         raise ValueError(f"{options.path} cannot be read as {name}: {error}") from None
+    for own in G.nodes.values():  # Gephi's layout and time spans, which no table or GraphML holds
+        for key in [key for key, value in own.items() if isinstance(value, dict | list)]:
+            del own[key]
     weight: Any = options.weight
     found = sorted({key for *_, data in G.edges(data=True) for key in data})
     if weight == "auto":
