@@ -106,7 +106,9 @@ def _check_shape(table: FileTable, free: list[int], weight: int | None, options:
     if len(free) > 2:
         a, b, c = (table.sample(at) for at in free[:3])
         shared = sum(cell in {*a, *b} for cell in set(c) - {""})
-        if 2 * shared >= len(set(c) - {""}) > 0 and ("" in c or not mostly_numbers(c)):
+        # Ratings with gaps are among numbered ids too, but their column has a name of its own.
+        padded = "" in c and shape(table.names[free[1]]) == shape(table.names[free[2]])
+        if 2 * shared >= len(set(c) - {""}) > 0 and (padded or not mostly_numbers(c)):
             raise ValueError(
                 f"column {table.names[free[2]]!r} has the ids of those before it. For a list "
                 f"on each line pass {option('lists', True)}; or else {options.name_the_ids()}"
