@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from ..support.arrays import find_sorted
 from ..support.pairs import PairSpace, joined
 from ..support.types import Array
-from .group_matrix import GroupMatrix
+from .group_matrix import GroupMatrix, hub_of
 from .pair_values import PairValues, Term, require_pairs
 from .urn import FactoredUrn, GivenUrn, Grouping, Urn, factored_urn
 
@@ -108,6 +108,15 @@ class Cells:
         self, lefts: list[Array], rights: list[Array], which: list[tuple[int, int]]
     ) -> list[Array]:
         """``sums(lefts[i], rights[j])`` for each (i, j), adding up each vector's groups once."""
+        if self.space.loops or (hub := hub_of(lefts[0])) is None:
+            return self._many_sums(lefts, rights, which)
+        others = self._many_sums([a * ~hub for a in lefts], rights, which)
+        own = self._many_sums([a * hub for a in lefts], [b * ~hub for b in rights], which)
+        return list(np.add(others, own))
+
+    def _many_sums(
+        self, lefts: list[Array], rights: list[Array], which: list[tuple[int, int]]
+    ) -> list[Array]:
         totals = [_group_totals(groups, lefts, rights) for groups in self._crossings[1:]]
         return [
             self._from_groups(lefts[i], rights[j], [float(a[i] @ b[j]) for a, b in totals])

@@ -3,10 +3,20 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg.blas import dasum, idamax
 from scipy.sparse import csr_array
 
 from ..support.types import Array
 from .urn import Grouping
+
+# With this share of a vector, a node's missing loop would drown its other pairs in rounding.
+HUB = 0.9
+
+
+def hub_of(x: Array) -> Array | None:
+    """A mask of the one entry that makes up nearly all of x, as the centre of a star does."""
+    top = idamax(x)
+    return np.arange(len(x)) == top if abs(x[top]) > HUB * dasum(x) else None
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,12 @@ class GroupMatrix:
         return replace(self, groupings=swapped, extra=None if self.extra is None else self.extra.T)
 
     def __matmul__(self, x: Array) -> Array:
+        total = self._times(x)
+        if self.missing and (hub := hub_of(x)) is not None:
+            total[hub] = self._times(x * ~hub)[hub]
+        return total
+
+    def _times(self, x: Array) -> Array:
         total = np.full(len(self.groupings[0].rows), self.weights[0] * x.sum())
         for weight, groups in zip(self.weights[1:], self.groupings[1:], strict=True):
             total += (weight * np.bincount(groups.columns, x, groups.rows.max() + 1))[groups.rows]

@@ -287,3 +287,17 @@ def test_models_and_scores_can_go_to_another_process():
     fit, scores = brw.fit_regression(G, {"x": same("club")}, trials=39), brw.ghype_significance(G)
     assert str(pickle.loads(pickle.dumps(fit))) == str(fit)
     assert pickle.loads(pickle.dumps(scores)).to_pandas().equals(scores.to_pandas())
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_a_hub_does_not_drown_the_sums_over_groups(kind, monkeypatch):
+    rng, G = np.random.default_rng(0), kind(nx.star_graph(60))
+    nx.set_edge_attributes(G, {edge: rng.poisson(20_000) for edge in G.edges}, "weight")
+    star, x = G.copy(), {"x": same({u: u % 3 for u in G})}
+    G.add_edges_from((u, u + 1 + u % 4) for u in range(1, 56))
+    whole_matrices = brw.fit_regression(G, x, trials=39).to_pandas()
+    monkeypatch.setattr(cells, "SMALL", 0)
+    by_groups = brw.fit_regression(G, x, trials=39).to_pandas()
+    np.testing.assert_allclose(by_groups, whole_matrices, atol=1e-3)
+    with pytest.raises(ValueError, match="collinear"):
+        brw.fit_regression(star, x)
