@@ -20,8 +20,9 @@ BYTES_PER_ANGLE, CLASSES_AT_ONCE = 96, 16
 SMOOTH_VARIANCE = 6
 # A normal density with this variance peaks at 1, as the chance of a certain count does.
 LEAST_VARIANCE = 1 / (2 * np.pi)
-# Up to this range of log odds, the first order of (B5) is enough.
-SLIGHT_SHIFT = 0.3
+# Up to this range of log odds, the first order of (B5) is enough. More is borne where going
+# beyond it would cost the Gauss rule.
+SLIGHT_SHIFT, BEARABLE_SHIFT = 0.1, 0.3
 # Odds beyond this are cut, so that nearly nested data does not overflow.
 WIDEST_LOG_ODDS = 60
 
@@ -57,8 +58,10 @@ class ColumnSubsets:
         kinds = np.array([layer.sums, layer.repeats, layer.log_y], float)
         log_odds = self._fit(kinds if whole_kinds else _fewer(layer, kinds))
         self._shift = np.zeros(len(self._sums))
-        if layer.rows > 3 and np.ptp(self._first_order()) > SLIGHT_SHIFT:
-            if len(self._sums) < len(layer.sums):  # a row cannot draw a part of a column
+        fewer = len(self._sums) < len(layer.sums)
+        enough = BEARABLE_SHIFT if fewer else SLIGHT_SHIFT
+        if layer.rows > 3 and np.ptp(self._first_order()) > enough:
+            if fewer:  # a row cannot draw a part of a column
                 log_odds = self._fit(kinds)
             self._shift = self._rest_of_the_shift(log_odds - self._first_order())
 
