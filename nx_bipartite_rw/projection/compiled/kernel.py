@@ -7,28 +7,14 @@ import numpy as np
 from ...support.compiling import compile_kernel, helper
 from ..pruning import SHORT_OF_ROUNDING
 from .indexing import ONE, ZERO, Index
+from .scanning import pairs_by_scanning
 from .selection import LANES, floor_of_best, keep_from, move_best_to_front
 from .skipping import pairs_beyond_hubs
-from .sums import add, add_and_list
+from .sums import add_and_list
 from .weighing import apply_formula
 
 # From this many paths for each target, looking at every target beats listing the touched ones.
 FULL_ROW = 2
-
-
-@helper
-def _pairs_by_scanning(
-    entries: Any, first: Any, left: Any, right: Any, sums: Any, pairs: Any, all_pairs: Any
-) -> Any:
-    columns, weights = pairs
-    for v in range(first, Index(len(sums))):
-        weights[v] = sums[v]
-    add(entries, first, left, right, weights)
-    found = ZERO
-    for v in range(first, Index(len(sums))):
-        columns[found], weights[found] = v, weights[v]
-        found += Index((weights[v] != 0) | all_pairs)
-    return found
 
 
 @helper
@@ -70,14 +56,19 @@ def _weigh(u: Any, own: Any, pairs: Any, found: Any, k: Any, weighing: Any, buff
 @compile_kernel
 def score_rows(
     plan: Any, left: Any, right: Any, own_targets: Any, weighing: Any, skipping: Any, limits: Any,
-    scratch: Any, stack: Any, output: Any,
+    vectors: Any, scratch: Any, stack: Any, output: Any,
 ) -> None:  # fmt: skip
     rows, kept, levels, work = plan
     threshold, top_k, self_loops, triangle, repairs, in_scipys_order = limits
-    sums, shared, touched, pairs, buffers = scratch
+    sums, shared, shorts, touched, pairs, buffers = scratch
     saved, saved_ends, best, best_sizes = stack
     (columns, weights), (indptr, indices, data) = pairs, output
     min_shared, nobody = skipping[2], np.uint32(len(sums))
+    ranked = weighing[5] and min_shared == 1 and ZERO < top_k < LANES
+    shortlist, dense = (
+        (top_k + ONE if ranked else ZERO, weighing[4]),
+        (vectors, shorts, skipping[3]),
+    )
     end, level, u = ZERO, ZERO, ZERO
     for place in range(len(rows) + 1):
         while level > (kept[place] if place < len(rows) else ZERO):
@@ -97,8 +88,19 @@ def score_rows(
             if min_shared > 1 or skipping[0][u]:
                 tallies = sums, shared, touched
                 found = pairs_beyond_hubs(u, first, left, right, skipping, tallies, pairs)
-            elif scans or not min_shared:
-                found = _pairs_by_scanning(entries, first, left, right, sums, pairs, not min_shared)
+            elif scans or not min_shared or len(vectors):
+                found = pairs_by_scanning(
+                    entries,
+                    first,
+                    left,
+                    right,
+                    sums,
+                    pairs,
+                    not min_shared,
+                    shortlist,
+                    dense,
+                    buffers,
+                )
             else:
                 history = saved[saved_ends[level] :], best[level, : best_sizes[level]]
                 found, changed = _pairs_by_listing(

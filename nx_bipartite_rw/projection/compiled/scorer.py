@@ -1,13 +1,14 @@
 """Choose each row's route, and feed the kernel. Importing it needs Numba."""
 
 import threading
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from ...support.arrays import offsets, slices_by_cost
 from ...support.parallel import ordered_map
-from ...support.sparse import Rows
+from ...support.sparse import Rows, with_data
 from ...support.types import Array
 from ..formulas import FORMULAS
 from ..hub_skipping import hubs_of_targets
@@ -22,6 +23,9 @@ from .sharing import LEVELS, Plan, plan_sharing, source_classes
 TWO_PASSES = 3
 # Shared sums are tried from this many paths for each entry, and keep a level's best up to this k.
 PATHS_TO_SHARE, MOST_SHARED_K = 30, 10_000
+# A column as a vector costs a path for this many targets. All such take at most these bytes.
+TARGETS_PER_PATH, VECTOR_BYTES, MOST_VECTORS = 16, 1 << 26, 8192
+NO_VECTORS = np.empty((0, 0), np.int8)
 
 
 class CompiledScorer:
@@ -70,7 +74,27 @@ class CompiledScorer:
             (indices(skipped), hubs, int(pruning.min_shared), sums_are_counts),
             (float(pruning.threshold), Index(pruning.top_k), *switches),
         )
-        self._thread = threading.local()
+        self._thread, self._product = threading.local(), product
+        self._full_columns = 0
+        if self.shares_sums and all_ones and product.ranking is not None and self._top_k < LANES:
+            is_full = self._sizes * TARGETS_PER_PATH >= max(self._columns, 2 * TARGETS_PER_PATH)
+            most = min(MOST_VECTORS, VECTOR_BYTES // self._columns)
+            self._full_columns = min(int(np.append(is_full, False).argmin()), most)
+
+    @cached_property
+    def _vectors(self) -> Array:
+        """The nearly full columns, with every bit set for a member."""
+        full = self._product.right[: self._full_columns]
+        vectors: Array = with_data(full, np.full(full.nnz, -1, np.int8)).toarray()
+        return vectors
+
+    @cached_property
+    def _vector_work(self) -> Array:
+        costs = 2 * self._sizes
+        costs[: self._full_columns] = self._columns / TARGETS_PER_PATH
+        left = self._product.left
+        work: Array = with_data(left, np.ones(left.nnz)) @ costs + self._columns
+        return work
 
     def __call__(
         self, rows: Array, paths_at_once: int, workers: int | None, progress: bool
@@ -83,9 +107,13 @@ class CompiledScorer:
         order, plan, stacked = plan_sharing(rows, self._classes, *factors, smallest)
         # Each part builds its first stack anew, which must stay a small share of its work.
         budget = max(paths_at_once, 4 * np.sort(self._sizes)[-LEVELS:].sum())
-        parts = slices_by_cost(plan.work + stacked + 4 * smallest, budget)
+        work, run = plan.work + stacked + 4 * smallest, self._run
+        if self._full_columns and (by_vectors := self._vector_work[plan.rows]).sum() < work.sum():
+            plan, work = Plan.unshared(plan.rows, by_vectors), by_vectors
+            run = partial(self._run, vectors=self._vectors)
+        parts = slices_by_cost(work, budget)
         pieces = list(
-            ordered_map(self._run, list(map(plan.part, parts)), workers=workers, progress=progress)
+            ordered_map(run, list(map(plan.part, parts)), workers=workers, progress=progress)
         )
         lengths = np.concatenate([np.diff(piece.indptr) for piece in pieces])
         _, columns, weights = map(np.concatenate, zip(*pieces, strict=True))
@@ -93,7 +121,7 @@ class CompiledScorer:
         place[order] = np.arange(len(order))
         return Rows.of(Rows(offsets(lengths), columns, weights).to_csr(self._columns)[place])
 
-    def _run(self, plan: Plan) -> Rows:
+    def _run(self, plan: Plan, vectors: Array = NO_VECTORS) -> Rows:
         # The kernel leaves its scratch arrays ready for the next block, so a thread keeps them.
         if not hasattr(self._thread, "scratch"):
             self._thread.scratch = self._scratch(), self._stack()
@@ -101,14 +129,21 @@ class CompiledScorer:
         indptr = np.zeros(len(plan.rows) + 1, np.int64)
         columns, weights = np.empty(capacity, np.int32), np.empty(capacity)
         output = indptr, columns.view(np.uint32), weights
-        score_rows(tuple(plan), *self._arguments, *self._thread.scratch, output)
+        score_rows(tuple(plan), *self._arguments, vectors, *self._thread.scratch, output)
         return Rows(indptr, columns[: indptr[-1]], weights[: indptr[-1]])
 
     def _scratch(self) -> tuple[Any, ...]:
         size = self._columns + LANES
         tallies = np.zeros(self._columns), np.zeros(self._columns, np.int32)
+        shorts = np.empty(self._columns, np.uint16)
         touched, columns = np.empty((2, size), np.uint32)
-        return *tallies, touched, (columns, np.zeros(size)), (np.zeros((2, size)), np.empty(LANES))
+        return (
+            *tallies,
+            shorts,
+            touched,
+            (columns, np.zeros(size)),
+            (np.zeros((2, size)), np.empty(LANES)),
+        )
 
     def _stack(self) -> tuple[Array, ...]:
         stacked = np.sort(self._sizes)[-LEVELS:].sum() if self.shares_sums else 0
