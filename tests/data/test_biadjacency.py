@@ -81,3 +81,11 @@ def test_tables_hold_the_edges_of_the_graphs(options):
         rebuilt = nx.from_pandas_edgelist(table, edge_attr=True, create_using=type(G))
         assert (len(table), weights(rebuilt)) == (G.size(), weights(G))
     assert weights(rebuilt, "p_value") == weights(G, "p_value")
+
+
+def test_a_table_of_tested_links_carries_attached_attributes():
+    data = brw.Biadjacency([[1, 1], [1, 1]], "ab").with_attributes(
+        {"id": ["a", "b"], "age": [7, 9]}, "id"
+    )
+    table = brw.projection_significance(data).to_pandas()
+    assert table[["source", "source_age", "target_age"]].values.tolist() == [["a", 7, 9]]

@@ -196,6 +196,7 @@ class Backbone:
                 )
             trials = check_whole("trials", trials)
         self._data = data = as_biadjacency(B, nodes, weight)
+        self.node_attributes = data.row_attributes
         rows = None if among is None else chosen_positions("among", among, positions(data.rows))
         self.labels = data.rows if rows is None else [data.rows[at] for at in rows.tolist()]
         self.matrix, self.null, seed = binary(data.matrix), null, whole_seed(seed)

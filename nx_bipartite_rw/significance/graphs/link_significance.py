@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Protocol
 import networkx as nx
 import numpy as np
 
-from ...data import networkx_internals, provenance, tables
+from ...data import networkx_internals, provenance
+from ...data.attributes import Attributes, edge_table
 from ...data.count_graph import Counts
 from ...data.networkx_internals import BYTES_PER_NODE
 from ...support.arrays import offsets
@@ -45,6 +46,7 @@ class Projected(Arranger, Protocol):
     """A projection whose shared counts were tested."""
 
     labels: list[Hashable]
+    node_attributes: Attributes
     blockwise: bool  # it can arrange each block of links without the others
 
     def without_edges(self) -> nx.Graph: ...
@@ -171,10 +173,11 @@ class LinkSignificance:
         -------
         pandas.DataFrame
             With ``source``, ``target``, ``weight`` and the attributes that a filter gives to edges.
+            Each of :meth:`Biadjacency.with_attributes` adds ``source_NAME`` and ``target_NAME``.
         """
         columns = self.to_arrays(alpha, correction)
         ends = columns.pop("source"), columns.pop("target")
-        return tables.edge_frame(tables.label_array(self.labels), *ends, **columns)
+        return edge_table(self._subject.node_attributes, self.labels, *ends, **columns)
 
     @documented(LEVEL)
     def to_arrays(
