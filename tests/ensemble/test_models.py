@@ -487,3 +487,10 @@ def test_a_result_that_cannot_fit_is_refused(call, monkeypatch):
     monkeypatch.setattr(memory, "available_bytes", lambda: 5e7)
     with pytest.raises(MemoryError, match=r"would need [\d.]+ GB"):
         call(G)
+
+
+def test_an_attribute_with_the_name_of_a_result_is_kept_under_another():
+    G = nx.karate_club_graph()
+    nx.set_edge_attributes(G, "friendly", "sign")
+    link = brw.ghype_filter(G, 1, alternative="two-sided")[0][1]
+    assert (link["input_sign"], link["sign"]) == ("friendly", 1)

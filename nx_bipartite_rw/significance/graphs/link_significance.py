@@ -255,7 +255,7 @@ class LinkSignificance:
         with networkx_internals.collector_paused():
             G = subject.without_edges()
             if isinstance(subject, Counts):
-                data = subject.edge_data(links, edges.weights)
+                data = subject.edge_data(links, edges.weights, results)
                 edge_dicts.write(data, {name: values[case] for name, values in results.items()})
             else:
                 shared = np.zeros(len(results["expected"]), np.int64)
