@@ -20,7 +20,7 @@ REAL = (
     *("cora", "congress_subjects", "lastfm", "marvel", "movielens100k", "world_trade"),
     *("congress_bills", "walmart", "movielens1m", "gowalla"),
 )
-HUBS = "zipf(100_000)", "zipf(40_000, seed=1)"
+HUBS = ("zipf(50_000)",)
 
 
 def peers(A, method, threads):

@@ -8,11 +8,12 @@ from scipy.sparse import csr_array
 
 from ..projection.engine import SECONDS_PER_PATH
 from ..support.arrays import slices_by_cost
-from ..support.compiling import worth_compiling
+from ..support.compiling import LOADING_SECONDS, worth_compiling
 from ..support.sparse import Edges, Rows, index_type, with_data
 from ..support.types import Array
 
 SCIPY_PAIRS = 1 << 20
+SECONDS_PER_PAIR = 6e-8
 
 
 class Overlaps:
@@ -27,14 +28,15 @@ class Overlaps:
         starts[by_column.data] = np.arange(1, A.nnz + 1, dtype=index)
         self.paths: Array = with_data(A, (stops - starts).astype(float)) @ np.ones(A.shape[1])
         self.candidates = np.minimum(self.paths, np.arange(self.size)[::-1]).astype(np.int64)
-        self._seconds = float(self.paths.sum()) * SECONDS_PER_PATH
+        # SciPy follows each path from both ends.
+        self._seconds = 2 * self.paths * SECONDS_PER_PATH + self.candidates * SECONDS_PER_PAIR
         ones = np.ones(A.nnz, np.int32)
         self._left, self._right = with_data(A, ones), with_data(by_column, ones)
         self._spans = starts, stops
 
     def tally(self, rows: slice, bases: Array, widths: Array, table: Array) -> None:
         """Add 1 for each pair at ``bases[u's class] + v's class × widths[u's class] + count``."""
-        if worth_compiling(self._seconds):
+        if self._use_kernel(rows):
             from .overlap_kernels import tally_rows
 
             layout = bases.astype(np.uint64), widths.astype(np.uint64)
@@ -48,7 +50,7 @@ class Overlaps:
 
     def select(self, rows: slice, upper: Array, lower: Array) -> Edges:
         """The sorted pairs whose count is at least ``upper`` or at most ``lower``, by classes."""
-        if worth_compiling(self._seconds):
+        if self._use_kernel(rows):
             from .overlap_kernels import select_rows
 
             indptr = np.zeros(rows.stop - rows.start + 1, np.int64)
@@ -65,6 +67,10 @@ class Overlaps:
             block = Edges(u - rows.start, v, counts).to_csr((rows.stop - rows.start, self.size))
         block.sort_indices()
         return Edges(*(x.astype(np.int64) for x in Edges.of(block, rows.start)))
+
+    def _use_kernel(self, rows: slice) -> bool:
+        whole = self._seconds.sum()
+        return worth_compiling(whole if whole > LOADING_SECONDS else self._seconds[rows].sum())
 
     def _arguments(self) -> tuple[Any, ...]:
         index = index_type(self._left.nnz, self.size)

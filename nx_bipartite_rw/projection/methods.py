@@ -10,14 +10,13 @@ from scipy.sparse import csr_array
 
 from ..support.arrays import slices_by_cost
 from ..support.checks import check_choice, check_number
-from ..support.sparse import binary, column_sums, row_sums, transposed, with_data
+from ..support.sparse import row_sums, with_data
 from ..support.types import Array
 from . import formulas
 from .formulas import Formula
 from .product import EQUAL, Ceiling, Product
+from .sides import Sides
 
-# Within 1/SAFE to SAFE, no product of four weights leaves the range of a double.
-SAFE = 1e70
 # A squared distance below this share of the squared norms has lost digits to cancellation.
 CANCELLED = 1e-4
 # Below this, ratios of three whole numbers that differ still do so after rounding.
@@ -35,74 +34,48 @@ def _adamic_adar_share(sizes: Array) -> Array:
     return share
 
 
-def _rescaled(A: csr_array) -> tuple[csr_array, float]:
-    """``A * unit`` and ``unit``: a power of four, which changes no digit, also of a root."""
-    low, high = float(A.data.min(initial=1 if not A.nnz else np.inf)), float(A.data.max(initial=0))
-    if low > 1 / SAFE and high < SAFE:
-        return A, 1.0
-    if high / SAFE**2 > low:
-        raise ValueError(
-            f"the weights run from {low:g} to {high:g}, too far apart to multiply in double "
-            f"precision (the limit is a factor of {SAFE**2:g}). Remove the negligible ones"
-        )
-    unit = 4.0 ** -np.clip(round((np.log2(low) + np.log2(high)) / 4), -511, 511)
-    return with_data(A, A.data * unit), float(unit)
-
-
-def _with_itself(A: csr_array, formula: Formula, *statistics: Array, **rest: Any) -> Product:
-    return Product(A, transposed(A), formula, statistics, statistics, **rest)
+def _with_itself(B: Sides, formula: Formula, *statistics: Array, **rest: Any) -> Product:
+    return Product(*B, formula, statistics, statistics, **rest)
 
 
 def _inverse(values: Array) -> Array:
     return 1 / np.where(values > 0, values, 1)
 
 
-def _is_binary(A: csr_array) -> bool:
-    return bool((A.data == 1).all())
-
-
-def _is_whole(A: csr_array) -> bool:
-    return bool((A.data == np.rint(A.data)).all())
-
-
-def _squares(A: csr_array) -> Array:
-    return row_sums(A if _is_binary(A) else with_data(A, A.data * A.data))
-
-
-def _walk(A: csr_array) -> tuple[csr_array, csr_array, Array]:
+def _walk(B: Sides) -> tuple[csr_array, csr_array, Array]:
     """Two factors of H = Σ_j B_uj B_vj / t_j, chosen to make it symmetric to the bit, and s."""
-    A, _ = _rescaled(A)
-    if _is_binary(A):
-        right = transposed(A)
-        return with_data(A, _inverse(np.diff(right.indptr))[A.indices]), right, row_sums(A)
-    half = with_data(A, A.data / np.sqrt(column_sums(A))[A.indices])
-    return half, transposed(half), row_sums(A)
+    A, T = B = B.rescaled()[0]
+    if B.is_binary:
+        return with_data(A, _inverse(np.diff(T.indptr))[A.indices]), T, B.strengths()
+    roots = np.sqrt(row_sums(T))
+    left = with_data(A, A.data / roots[A.indices])
+    return left, with_data(T, T.data / roots.repeat(np.diff(T.indptr))), B.strengths()
 
 
-def _bpr(A: csr_array) -> Product:
-    left, right, strength = _walk(A)
+def _bpr(B: Sides) -> Product:
+    left, right, strength = _walk(B)
     total, ones = float(strength.sum()), np.ones(len(strength))
     product = Product(left, right, formulas.over_constant, constants=(total,), ranking=EQUAL)
     return product._replace(scales=(_inverse(total * ones), ones), ceiling=Ceiling.LEAST_TARGET)
 
 
-def _probs(A: csr_array) -> Product:
-    left, right, strength = _walk(A)
+def _probs(B: Sides) -> Product:
+    left, right, strength = _walk(B)
     scales = _inverse(strength), np.ones(len(strength))
     product = Product(left, right, formulas.over_source, sources=(strength,), ranking=EQUAL)
     return product._replace(scales=scales, ceiling=Ceiling.LEAST_TARGET)
 
 
-def _heats(A: csr_array) -> Product:
-    left, right, strength = _walk(A)
+def _heats(B: Sides) -> Product:
+    left, right, strength = _walk(B)
     scales = np.ones(len(strength)), _inverse(strength)
     product = Product(left, right, formulas.over_target, targets=(strength,), ranking=scales[1])
     return product._replace(scales=scales, ceiling=Ceiling.LEAST_TARGET)
 
 
-def _hybrid(A: csr_array, lam: float = 0.5) -> Product:
+def _hybrid(B: Sides, lam: float = 0.5) -> Product:
     lam = check_number("lam", lam, 0, 1)
-    left, right, strength = _walk(A)
+    left, right, strength = _walk(B)
     giving, taking = strength**lam, strength ** (1 - lam)
     scales = _inverse(giving), _inverse(taking)
     product = Product(left, right, formulas.over_both, (giving,), (taking,), (1.0,))
@@ -115,46 +88,47 @@ def _sums(left: csr_array, right: csr_array, minima: bool = False) -> Product:
     return Product(left, right, formulas.plain, minima=minima, **hints)
 
 
-def _dot(A: csr_array) -> Product:
-    if A.nnz:
+def _dot(B: Sides) -> Product:
+    if (A := B.rows).nnz:
         low, high = float(A.data.min()), float(A.data.max())
         if low < 1e-153 or high > 1e153 / np.sqrt(np.diff(A.indptr).max()):
             raise ValueError(
                 f"the weights run from {low:g} to {high:g}, so their products do not fit in "
                 "double precision. Rescale them, or use method='cosine'"
             )
-    return _sums(A, transposed(A))
+    return _sums(*B)
 
 
-def _min(A: csr_array) -> Product:
-    if row_sums(A).max(initial=0) == np.inf:
+def _min(B: Sides) -> Product:
+    if B.strengths().max(initial=0) == np.inf:
         raise ValueError(
             "the sums of a node's weights do not fit in double precision. Rescale them, or use "
             "method='weighted_jaccard'"
         )
-    return _sums(A, transposed(A), minima=not _is_binary(A))
+    return _sums(*B, minima=not B.is_binary)
 
 
-def _weighted_jaccard(A: csr_array) -> Product:
-    A, _ = _rescaled(A)
+def _weighted_jaccard(B: Sides) -> Product:
+    B, _ = B.rescaled()
     return _with_itself(
-        A, formulas.over_union, row_sums(A), minima=not _is_binary(A), ceiling=Ceiling.OWN_PART
+        B, formulas.over_union, B.strengths(), minima=not B.is_binary, ceiling=Ceiling.OWN_PART
     )
 
 
-def _cosine(A: csr_array) -> Product:
-    A, _ = _rescaled(A)
-    squares = _squares(A)
-    exact = bool(squares.max(initial=0) < EXACT_RATIOS) and _is_whole(A)
+def _cosine(B: Sides) -> Product:
+    B, _ = B.rescaled()
+    squares = B.squares()
+    exact = bool(squares.max(initial=0) < EXACT_RATIOS) and B.is_whole()
     formula = formulas.whole_cosine if exact else formulas.cosine
     ranking = _inverse(np.sqrt(squares))
     return _with_itself(
-        A, formula, squares, ranking=ranking, one_order=exact, ceiling=Ceiling.OWN_PART
+        B, formula, squares, ranking=ranking, one_order=exact, ceiling=Ceiling.OWN_PART
     )
 
 
-def _pearson(A: csr_array) -> Product:
-    A, _ = _rescaled(A)
+def _pearson(B: Sides) -> Product:
+    B, _ = B.rescaled()
+    A = B.rows
     columns = A.shape[1]
     full = np.diff(A.indptr) == columns
     constant = np.diff(A.indptr) == 0
@@ -167,25 +141,25 @@ def _pearson(A: csr_array) -> Product:
         constant[full] = spread[:, 0] == 0
         data = A.data.copy()
         data[cells] = np.where((spread > 0) & (spread < low), values - low + spread, values).ravel()
-        A, _ = _rescaled(with_data(A, data))
-    sums = row_sums(A)
-    variance = np.where(constant, np.nan, columns * _squares(A) - sums * sums)
-    return _with_itself(A, formulas.correlation, variance, sums, constants=(float(columns),))
+        B, _ = Sides(with_data(A, data)).rescaled()
+    sums = B.strengths()
+    variance = np.where(constant, np.nan, columns * B.squares() - sums * sums)
+    return _with_itself(B, formulas.correlation, variance, sums, constants=(float(columns),))
 
 
-def _euclidean(A: csr_array) -> Product:
-    A, unit = _rescaled(A)
-    squares = _squares(A)
+def _euclidean(B: Sides) -> Product:
+    B, unit = B.rescaled()
+    A, squares = B.rows, B.squares()
     # Distinct rows differ by at least this much in some column.
     gap = float(np.diff(np.unique(A.data), prepend=0).min()) if A.nnz else 1.0
     identical = 2 / gap * unit
     if identical == np.inf:
         raise ValueError("the weights are so small that 1 / distance overflows. Rescale them")
-    if squares.max(initial=0) < 2**52 and _is_whole(A):
-        return _with_itself(A, formulas.inverse_distance, squares, constants=(unit, 0.0, identical))
+    if squares.max(initial=0) < 2**52 and B.is_whole():
+        return _with_itself(B, formulas.inverse_distance, squares, constants=(unit, 0.0, identical))
     repair = partial(_inverse_distance_by_subtraction, A, unit, identical)
     constants = (unit, CANCELLED, np.inf)
-    return _with_itself(A, formulas.inverse_distance, squares, constants=constants, repair=repair)
+    return _with_itself(B, formulas.inverse_distance, squares, constants=constants, repair=repair)
 
 
 def _inverse_distance_by_subtraction(
@@ -194,31 +168,32 @@ def _inverse_distance_by_subtraction(
     degrees = np.diff(A.indptr)
     squared = np.empty(len(sources))
     for part in slices_by_cost(degrees[sources] + degrees[targets] + 1, 1 << 20):
-        squared[part] = _squares(A[sources[part]] - A[targets[part]])
+        gaps = A[sources[part]] - A[targets[part]]
+        squared[part] = row_sums(with_data(gaps, gaps.data * gaps.data))
     weights: Array = np.minimum(unit / np.sqrt(squared), identical)
     return weights
 
 
-def _count(A: csr_array) -> Product:
-    return _sums(A, transposed(A))
+def _count(B: Sides) -> Product:
+    return _sums(*B)
 
 
-def _by_degrees(formula: Formula, A: csr_array) -> Product:
-    constants = (float(A.shape[1]),)
-    return _with_itself(A, formula, row_sums(A), constants=constants, ceiling=Ceiling.OWN_PART)
+def _by_degrees(formula: Formula, B: Sides) -> Product:
+    constants = (float(B.rows.shape[1]),)
+    return _with_itself(B, formula, B.strengths(), constants=constants, ceiling=Ceiling.OWN_PART)
 
 
-def _over_chance(formula: Formula, A: csr_array) -> Product:
+def _over_chance(formula: Formula, B: Sides) -> Product:
     """A rising function of the shared neighbours over their expected number."""
-    product = _by_degrees(formula, A)
+    product = _by_degrees(formula, B)
     degrees = product.targets[0]
     exact = bool(degrees.max(initial=0) < EXACT_RATIOS)
     return product._replace(ranking=_inverse(degrees), one_order=exact)
 
 
-def _discounted_count(share: Callable[[Array], Array], A: csr_array) -> Product:
-    left = with_data(A, share(column_sums(A))[A.indices])
-    return _sums(left, transposed(A))
+def _discounted_count(share: Callable[[Array], Array], B: Sides) -> Product:
+    A, T = B
+    return _sums(with_data(A, share(np.diff(T.indptr).astype(float))[A.indices]), T)
 
 
 @dataclass(frozen=True)
@@ -236,18 +211,8 @@ class Method:
 
     def product(self, A: csr_array, *, pruned: bool = True, **parameters: Any) -> Product:
         """Pruning wants the largest columns first, and only whole sums are alike in any order."""
-        A, middles = binary(A) if self.on_sets else A, None
-        if pruned or not self.whole:
-            A, middles = _largest_columns_first(A)
-        return self.prepare(A, **parameters)._replace(middles=middles)
-
-
-def _largest_columns_first(A: csr_array) -> tuple[csr_array, Array]:
-    is_binary = _is_binary(A)  # then moving bytes instead of doubles halves the time
-    columns = (with_data(A, np.ones(A.nnz, np.int8)) if is_binary else A).T.tocsr()
-    order = np.argsort(-np.diff(columns.indptr), kind="stable")
-    ordered = columns[order].T.tocsr()
-    return with_data(ordered, A.data) if is_binary else ordered, order
+        B = Sides(A, as_sets=self.on_sets, largest_first=pruned or not self.whole)
+        return self.prepare(B, **parameters)._replace(middles=B.order)
 
 
 METHODS = {

@@ -73,7 +73,7 @@ def test_a_second_question_handles_only_its_own_paths(weight, monkeypatch):
         start(self, product, pruning)
 
     monkeypatch.setattr(engine.Engine, "__init__", noting)
-    monkeypatch.setattr(methods, "_largest_columns_first", None)
+    monkeypatch.setattr(methods, "Sides", None)
     assert list(brw.project(data, sources=[7], weight=weight).edges) == [(6, 7), (7, 8)]
     assert sizes == [((1, 2), (2, 3))]
 

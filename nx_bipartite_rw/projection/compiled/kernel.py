@@ -8,41 +8,52 @@ from ...support.compiling import compile_kernel, helper
 from ..pruning import SHORT_OF_ROUNDING
 from .indexing import ONE, ZERO, Index
 from .scanning import pairs_by_scanning
-from .selection import LANES, floor_of_best, keep_from, move_best_to_front
+from .selection import LANES, TINY, floor_of_best, keep_from, move_best_to_front
 from .skipping import pairs_beyond_hubs
-from .sums import add_and_list
+from .sums import add_and_list, add_and_log
 from .weighing import apply_formula
 
 # From this many paths for each target, looking at every target beats listing the touched ones.
-FULL_ROW = 2
+FULL_ROW, FULL_ROW_FOR_TOP_K = 2, 0.6
 
 
 @helper
 def _pairs_by_listing(
-    entries: Any, first: Any, left: Any, right: Any, sums: Any, pairs: Any, saved: Any, best: Any
+    entries: Any, first: Any, left: Any, right: Any, sums: Any, pairs: Any
 ) -> Any:
-    """The targets that the entries touch, and the ``best`` so far. ``sums`` ends as it began."""
     columns, weights = pairs
-    found = touched = add_and_list(entries, first, left, right, sums, columns, saved)
-    for v in best:
-        columns[found], weights[found] = v, sums[v]
-        found += Index(sums[v] > 0)
-    for at in range(touched):
-        weights[at], sums[columns[at]] = -sums[columns[at]], saved[at]
-    return found, touched
+    found = add_and_list(entries, first, left, right, sums, columns)
+    for at in range(found):
+        weights[at], sums[columns[at]] = sums[columns[at]], 0
+    return found
 
 
 @helper
-def _weigh(u: Any, own: Any, pairs: Any, found: Any, k: Any, weighing: Any, buffers: Any) -> Any:
-    """Turn sums into weights. ``own`` gets none, and pairs far from the k best may be dropped."""
-    which, sources, targets, constants, ranking, is_ranked = weighing
-    (columns, weights), (statistics, lanes) = pairs, buffers
-    if is_ranked and ZERO < k < LANES:
-        keys = statistics[0] if len(ranking) else weights
-        for at in range(found if len(ranking) else ZERO):
-            keys[at] = weights[at] * ranking[columns[at]]
-        floor = floor_of_best(keys, found, k + ONE, lanes)  # one of them may be the row's own
-        found = keep_from(floor * SHORT_OF_ROUNDING, keys, found, weights, columns)
+def _pairs_by_logging(
+    entries: Any, left: Any, right: Any, sums: Any, pairs: Any, history: Any, ranking: Any,
+    keys: Any,
+) -> Any:  # fmt: skip
+    """Each path's target and the best so far. Repeats get no positive sum. ``sums`` is restored."""
+    (columns, weights), (saved, best) = pairs, history
+    logged = add_and_log(entries, left, right, sums, columns, saved)
+    for at in range(Index(len(best))):
+        v = best[at]
+        columns[logged + at], weights[logged + at] = v, sums[v]
+        keys[logged + at] = sums[v] * ranking[v] if len(ranking) else sums[v]
+    for at in range(logged):
+        v = columns[at]
+        now, before = sums[v], saved[at]
+        weights[at], sums[v] = -now, before if before > now else now
+        if len(ranking):
+            keys[at] = -now * ranking[v]
+    return logged + Index(len(best)), logged
+
+
+@helper
+def _weigh(u: Any, own: Any, pairs: Any, found: Any, weighing: Any, statistics: Any) -> None:
+    """Turn sums into weights. ``own`` gets none."""
+    which, sources, targets, constants, _, _ = weighing
+    columns, weights = pairs
     # Gathered side by side, the pairs go through the formula several at a time.
     for statistic in range(len(targets)):
         for at in range(found):
@@ -50,7 +61,6 @@ def _weigh(u: Any, own: Any, pairs: Any, found: Any, k: Any, weighing: Any, buff
     apply_formula(which, weights, found, (sources[0, u], sources[1, u]), statistics, constants)
     for at in range(found):
         weights[at] = np.nan if columns[at] == own else weights[at]
-    return found
 
 
 @compile_kernel
@@ -64,11 +74,14 @@ def score_rows(
     saved, saved_ends, best, best_sizes = stack
     (columns, weights), (indptr, indices, data) = pairs, output
     min_shared, nobody = skipping[2], np.uint32(len(sums))
+    (statistics, lanes), ranking = buffers, weighing[4]
+    keys = statistics[0] if len(ranking) else weights
     ranked = weighing[5] and min_shared == 1 and ZERO < top_k < LANES
     shortlist, dense = (
-        (top_k + ONE if ranked else ZERO, weighing[4]),
+        (top_k + ONE if ranked else ZERO, ranking),
         (vectors, shorts, skipping[3]),
     )
+    full_row = len(sums) * (FULL_ROW_FOR_TOP_K if top_k else FULL_ROW)
     end, level, u = ZERO, ZERO, ZERO
     for place in range(len(rows) + 1):
         while level > (kept[place] if place < len(rows) else ZERO):
@@ -84,7 +97,8 @@ def score_rows(
         while True:
             stacking, start = level < levels[place], left[0][u] + level
             entries = start, start + ONE if stacking else left[0][u + ONE]
-            scans = not stacking and not in_scipys_order and work[place] > FULL_ROW * len(sums)
+            scans = not stacking and not in_scipys_order and work[place] > full_row
+            k = top_k + Index(stacking)  # a level must serve rows that are among its best
             if min_shared > 1 or skipping[0][u]:
                 tallies = sums, shared, touched
                 found = pairs_beyond_hubs(u, first, left, right, skipping, tallies, pairs)
@@ -101,25 +115,31 @@ def score_rows(
                     dense,
                     buffers,
                 )
+            elif not top_k:
+                found = _pairs_by_listing(entries, first, left, right, sums, pairs)
             else:
                 history = saved[saved_ends[level] :], best[level, : best_sizes[level]]
-                found, changed = _pairs_by_listing(
-                    entries, first, left, right, sums, pairs, *history
+                found, changed = _pairs_by_logging(
+                    entries, left, right, sums, pairs, history, ranking, keys
                 )
                 if stacking:
                     saved_ends[level + ONE] = saved_ends[level] + changed
                     for at in range(changed):
                         sums[columns[at]] = weights[at]
+                # Only pairs that can be among the best are worth the formula. One may be u.
+                floor = floor_of_best(keys, found, k + ONE, lanes) if ranked else 0.0
+                found = keep_from(
+                    max(floor * SHORT_OF_ROUNDING, TINY), keys, found, weights, columns
+                )
 
             own = nobody if stacking or self_loops else own_targets[u]
-            k = top_k + Index(stacking)  # a level must serve rows that are among its best
-            found = _weigh(u, own, pairs, found, k, weighing, buffers)
+            _weigh(u, own, pairs, found, weighing, statistics)
             if top_k:
                 for at in range(found if repairs else ZERO):
                     if weights[at] == np.inf:
                         indices[end], data[end], weights[at] = columns[at], np.inf, np.nan
                         end += ONE
-                floor = floor_of_best(weights, found, k, buffers[1])
+                floor = floor_of_best(weights, found, k, lanes)
                 floor = floor if stacking else max(floor, threshold)
                 found = keep_from(floor, weights, found, weights, columns)
                 move_best_to_front(weights, columns, found, min(found, k))

@@ -11,7 +11,7 @@ import numpy as np
 from ...support.compiling import helper
 from ..pruning import SHORT_OF_ROUNDING
 from .indexing import ONE, ZERO, Index
-from .selection import floor_of_best
+from .selection import TINY, floor_of_best
 from .sums import add
 
 LARGEST_SHORT = 65535
@@ -75,7 +75,7 @@ def pairs_by_scanning(
     for v in range(size if len(ranking) else ZERO):
         keys[v] = weights[v] * ranking[v]
     floor = floor_of_best(keys, size, k, lanes) * SHORT_OF_ROUNDING / (1 + error)
-    floor = max(floor, 5e-324)
+    floor = max(floor, TINY)
     for v in range(size):
         if keys[v] >= floor:
             columns[found] = v

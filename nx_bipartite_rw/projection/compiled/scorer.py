@@ -133,7 +133,7 @@ class CompiledScorer:
         return Rows(indptr, columns[: indptr[-1]], weights[: indptr[-1]])
 
     def _scratch(self) -> tuple[Any, ...]:
-        size = self._columns + LANES
+        size = self._columns + self._top_k + 1 + LANES
         tallies = np.zeros(self._columns), np.zeros(self._columns, np.int32)
         shorts = np.empty(self._columns, np.uint16)
         touched, columns = np.empty((2, size), np.uint32)

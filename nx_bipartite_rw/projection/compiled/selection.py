@@ -9,6 +9,7 @@ from .indexing import ONE, ZERO, Index
 
 # The maxima of this many interleaved parts of a row tell how weak its best few can be.
 LANES = 32
+TINY = 5e-324  # the least positive double
 
 
 @helper
@@ -16,17 +17,18 @@ def floor_of_best(weights: Any, found: Any, k: Any, lanes: Any) -> Any:
     """A weight that at least k of the row reach, found without a branch on the data."""
     if k > LANES or found <= LANES:
         return -np.inf
-    for lane in range(Index(LANES)):
+    width = Index(len(lanes))  # with a constant here, the loops are unrolled and not vectorised
+    for lane in range(width):
         lanes[lane] = weights[found + lane] = -np.inf
-    for start in range(ZERO, found, Index(LANES)):
-        for lane in range(Index(LANES)):
+    for start in range(ZERO, found, width):
+        for lane in range(width):
             weight = weights[Index(start) + lane]
             lanes[lane] = weight if weight > lanes[lane] else lanes[lane]
     floor = -np.inf
-    for lane in range(Index(LANES)):
-        reached = 0
-        for other in range(Index(LANES)):
-            reached += lanes[other] >= lanes[lane]
+    for lane in range(width):
+        reached = ZERO
+        for other in range(width):
+            reached += Index(lanes[other] >= lanes[lane])
         floor = max(floor, lanes[lane] if reached >= k else -np.inf)
     return floor
 

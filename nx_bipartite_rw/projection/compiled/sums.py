@@ -46,10 +46,8 @@ def _term(factor: Any, right: Any, at: Any) -> Any:
 
 
 @helper
-def add_and_list(
-    entries: Any, first: Any, left: Any, right: Any, sums: Any, touched: Any, saved: Any
-) -> Any:
-    """List each sum that changes and its old value. It is marked by turning negative."""
+def add_and_list(entries: Any, first: Any, left: Any, right: Any, sums: Any, touched: Any) -> Any:
+    """Add to sums that were zero, and list each target once."""
     found = ZERO
     for entry in range(entries[0], entries[1]):
         factor = left[2][entry]
@@ -59,10 +57,30 @@ def add_and_list(
         for at in range(start, stop):
             v = right[1][at]
             before = sums[v]
-            touched[found], saved[found] = v, before  # kept only if new: no branch to mispredict
-            found += Index(before >= 0)
-            sums[v] = -abs(before) - _term(factor, right, at)
+            touched[found] = v  # kept only if new: no branch to mispredict
+            found += Index(before == 0)
+            sums[v] = before + _term(factor, right, at)
     return found
+
+
+@helper
+def add_and_log(entries: Any, left: Any, right: Any, sums: Any, touched: Any, saved: Any) -> Any:
+    """Log each path's target and its sum before. A sum that has changed is marked by its sign."""
+    # Touching all columns first lets their cache misses overlap.
+    logged, fetched = ZERO, ZERO
+    for entry in range(entries[0], entries[1] if len(right[1]) else entries[0]):
+        fetched += right[1][min(right[0][left[1][entry]], Index(len(right[1]) - 1))]
+    touched[0] = fetched
+    for entry in range(entries[0], entries[1]):
+        factor = left[2][entry]
+        start, stop = span(right, left[1][entry], ZERO)
+        for at in range(start, stop if factor else start):
+            v = right[1][at]
+            before = sums[v]
+            touched[logged], saved[logged] = v, before
+            sums[v] = -abs(before) - _term(factor, right, at)
+            logged += ONE
+    return logged
 
 
 @helper
