@@ -184,7 +184,7 @@ def links(data, **options):
 def timed(setup, call, release=False):
     """The best seconds of a call in a process of its own, and that process's peak in GB."""
     code = f"import warnings; warnings.simplefilter('ignore')\n{setup}\n"
-    return common.in_fresh_process(f"{code}print(seconds(lambda: {call}, 3, 20))", release)
+    return common.in_fresh_process(f"{code}print(seconds(lambda: {call}, 3, 5))", release)
 
 
 def gain(folder):

@@ -35,7 +35,7 @@ def _adamic_adar_share(sizes: Array) -> Array:
 
 
 def _with_itself(B: Sides, formula: Formula, *statistics: Array, **rest: Any) -> Product:
-    return Product(*B, formula, statistics, statistics, **rest)
+    return Product(B.rows, B.columns, formula, statistics, statistics, **rest)
 
 
 def _inverse(values: Array) -> Array:
@@ -44,7 +44,8 @@ def _inverse(values: Array) -> Array:
 
 def _walk(B: Sides) -> tuple[csr_array, csr_array, Array]:
     """Two factors of H = Σ_j B_uj B_vj / t_j, chosen to make it symmetric to the bit, and s."""
-    A, T = B = B.rescaled()[0]
+    B, _ = B.rescaled()
+    A, T = B.rows, B.columns
     if B.is_binary:
         return with_data(A, _inverse(np.diff(T.indptr))[A.indices]), T, B.strengths()
     roots = np.sqrt(row_sums(T))
@@ -96,7 +97,7 @@ def _dot(B: Sides) -> Product:
                 f"the weights run from {low:g} to {high:g}, so their products do not fit in "
                 "double precision. Rescale them, or use method='cosine'"
             )
-    return _sums(*B)
+    return _sums(B.rows, B.columns)
 
 
 def _min(B: Sides) -> Product:
@@ -105,7 +106,7 @@ def _min(B: Sides) -> Product:
             "the sums of a node's weights do not fit in double precision. Rescale them, or use "
             "method='weighted_jaccard'"
         )
-    return _sums(*B, minima=not B.is_binary)
+    return _sums(B.rows, B.columns, minima=not B.is_binary)
 
 
 def _weighted_jaccard(B: Sides) -> Product:
@@ -175,7 +176,7 @@ def _inverse_distance_by_subtraction(
 
 
 def _count(B: Sides) -> Product:
-    return _sums(*B)
+    return _sums(B.rows, B.columns)
 
 
 def _by_degrees(formula: Formula, B: Sides) -> Product:
@@ -192,7 +193,7 @@ def _over_chance(formula: Formula, B: Sides) -> Product:
 
 
 def _discounted_count(share: Callable[[Array], Array], B: Sides) -> Product:
-    A, T = B
+    A, T = B.rows, B.columns
     return _sums(with_data(A, share(np.diff(T.indptr).astype(float))[A.indices]), T)
 
 

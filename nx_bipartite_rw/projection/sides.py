@@ -1,6 +1,5 @@
 """A clean matrix by rows and by columns, from which every method makes its two factors."""
 
-from collections.abc import Iterator
 from copy import copy
 
 import numpy as np
@@ -14,7 +13,7 @@ SAFE = 1e70
 
 
 class Sides:
-    """Unpacks as ``rows, columns``. ``order`` lists the data's columns, if they were sorted."""
+    """``columns`` is ``rows`` transposed. ``order`` lists the data's columns, if they were sorted."""
 
     def __init__(self, A: csr_array, *, as_sets: bool = False, largest_first: bool = False) -> None:
         all_ones = bool((A.data == 1).all())
@@ -32,9 +31,6 @@ class Sides:
         if self.is_binary:
             ones = A.data if all_ones else np.ones(A.nnz)
             self.rows, self.columns = with_data(self.rows, ones), with_data(self.columns, ones)
-
-    def __iter__(self) -> Iterator[csr_array]:
-        return iter((self.rows, self.columns))
 
     def is_whole(self) -> bool:
         return self.is_binary or bool((self.rows.data == np.rint(self.rows.data)).all())
@@ -60,7 +56,7 @@ class Sides:
             )
         unit = 4.0 ** -np.clip(round((np.log2(low) + np.log2(high)) / 4), -511, 511)
         other = copy(self)
-        other.rows, other.columns = (with_data(side, side.data * unit) for side in self)
+        other.rows, other.columns = (with_data(side, side.data * unit) for side in (self.rows, self.columns))
         return other, float(unit)
 
 
