@@ -34,13 +34,14 @@ def real_networks(folder):
 
     def with_scipy():
         k, m = dict(G.degree(weight="weight")), int(G.size(weight="weight"))
-        edges = G.edges(data="weight")
-        return [
-            stats.hypergeom.sf(count - 1, 4 * m * m, 2 * k[u] * k[v], m) for u, v, count in edges
-        ]
+        balls, counts = np.transpose([(2 * k[u] * k[v], n) for u, v, n in G.edges(data="weight")])
+        return stats.hypergeom.sf(counts - 1, 4 * m * m, balls, m)
 
-    ours, theirs = seconds(partial(brw.ghype_filter, G, self_loops=True)), seconds(with_scipy, 1)
-    target(f"gain on SciPy's hypergeom.sf ({theirs:.2f} s)", theirs / ours, at_least=100)
+    theirs = seconds(with_scipy, 2)
+    for correction in None, "fdr":
+        ours = seconds(partial(brw.ghype_filter, G, self_loops=True, correction=correction))
+        name = f"correction={correction}, gain on one call of hypergeom.sf ({theirs:.2f} s)"
+        target(name, theirs / ours, at_least=2)
 
 
 def high_school(folder):
@@ -171,13 +172,17 @@ def scale(folder):
     target("3,000 nodes, gain on ghypernet", GHYPERNET_SECONDS["3,000 nodes"] / taken, at_least=20)
     print()
     header("nodes", "blocks", "links", "seconds", "GB")
+    found = {}
     for blocks in 0, 10:
         for nodes in 100_000, 1_000_000:
             code = f"""
 A, blocks = counted({nodes}, {10 * nodes}), np.arange({nodes}) % {blocks} if {blocks} else None
 score = lambda: brw.matrix.ghype_log_pvalues(A, directed=False, blocks=blocks)
 print(A.nnz // 2, seconds(score, 1))"""
-            row(nodes, blocks, *common.in_fresh_process(code))
+            found[nodes, blocks] = common.in_fresh_process(code)
+            row(nodes, blocks, *found[nodes, blocks])
+    ratio = found[100_000, 10][1] / found[100_000, 0][1]
+    target("a million links, block model over the plain one", ratio, at_most=4)
 
 
 def many_groups(folder):

@@ -28,10 +28,12 @@ def list_mark(labels: Sequence[Any], marks: Sequence[str] = (";", "|", ",", " an
             first, later = {x for ids in lists for x in ids[:1]}, {x for y in lists for x in y[1:]}
             long = 5 * sum(len(ids) > 2 for ids in several) > len(cells)
             found = many and len(first & later) > len(first) / (20 if long else 4)
-        else:
+        elif many:
             times = Counter(x for ids in lists for x in set(ids))
-            known = {x for x in times if times[x] > 1} if many else {x.strip(" .") for x in cells}
-            found = any(x in known for ids in several for x in ids)
+            found = any(times[x] > 1 for ids in several for x in ids)
+        else:  # in "Thor | mutant" only the first part is an id
+            alone = {cell.strip(" .") for cell in cells}
+            found = any(map(alone.issuperset, several))
         if found:
             return mark
     return None

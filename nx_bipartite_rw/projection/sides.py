@@ -56,7 +56,9 @@ class Sides:
             )
         unit = 4.0 ** -np.clip(round((np.log2(low) + np.log2(high)) / 4), -511, 511)
         other = copy(self)
-        other.rows, other.columns = (with_data(side, side.data * unit) for side in (self.rows, self.columns))
+        other.rows, other.columns = (
+            with_data(side, side.data * unit) for side in (self.rows, self.columns)
+        )
         return other, float(unit)
 
 

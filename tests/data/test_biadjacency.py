@@ -89,3 +89,12 @@ def test_a_table_of_tested_links_carries_attached_attributes():
     )
     table = brw.projection_significance(data).to_pandas()
     assert table[["source", "source_age", "target_age"]].values.tolist() == [["a", 7, 9]]
+
+
+def test_a_rare_qualifier_in_a_name_is_no_list():
+    names = [f"hero {number}" for number in range(40)] + ["hero 1 | mutant", "hero 2 | mutant"]
+    table = {"hero": names, "comic": [0] * len(names)}
+    assert brw.Biadjacency.from_edgelist(table, "hero", "comic").rows == names
+    table["hero"][-1] = "hero 2 | hero 3"
+    with pytest.raises(ValueError, match="several ids"):
+        brw.Biadjacency.from_edgelist(table, "hero", "comic")
