@@ -31,9 +31,10 @@ def list_mark(labels: Sequence[Any], marks: Sequence[str] = (";", "|", ",", " an
         elif many:
             times = Counter(x for ids in lists for x in set(ids))
             found = any(times[x] > 1 for ids in several for x in ids)
-        else:  # in "Thor | mutant" only the first part is an id
+        else:  # names seldom hold a semicolon, but "Thor | mutant" is one
             alone = {cell.strip(" .") for cell in cells}
-            found = any(map(alone.issuperset, several))
+            enough = any if mark == ";" else all
+            found = any(enough(x in alone for x in ids) for ids in several)
         if found:
             return mark
     return None

@@ -13,7 +13,7 @@ SAFE = 1e70
 
 
 class Sides:
-    """``columns`` is ``rows`` transposed. ``order`` lists the data's columns, if they were sorted."""
+    """``columns`` is ``rows`` transposed. ``order`` lists the data's columns, if sorted."""
 
     def __init__(self, A: csr_array, *, as_sets: bool = False, largest_first: bool = False) -> None:
         all_ones = bool((A.data == 1).all())
