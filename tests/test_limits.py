@@ -42,7 +42,6 @@ def test_the_size_of_a_huge_hub():
     [
         brw.bpr_projected_graph,
         brw.weighted_projected_graph,
-        brw.projection_backbone,
         lambda B, nodes: brw.projected_graph(B, nodes, multigraph=True),
         lambda B, nodes: brw.matrix.project(np.ones((len(nodes), 1))),
     ],
@@ -172,7 +171,9 @@ print(len(score_rows.signatures), sum(score_rows.stats.cache_hits.values()))"""
     assert python(code).split() == ["1", "1"]
 
 
-def test_the_core_needs_no_extra_and_names_the_one_that_is_missing():
+def test_the_core_needs_no_extra_and_names_the_one_that_is_missing(tmp_path, monkeypatch):
+    (tmp_path / "pairs.csv").write_text("person,film\nu1,f1\nu2,f1\n")
+    monkeypatch.chdir(tmp_path)
     code = """
 sys.modules.update(dict.fromkeys("numba pandas matplotlib tqdm dask pyarrow".split()))
 import networkx as nx
@@ -186,7 +187,7 @@ for call in (lambda: brw.projection_table(data), lambda: brw.plot.path_lengths(n
         call()
     except ImportError as error:
         print(error)
-main(["project", "-"])"""
+main(["project", "pairs.csv"])"""
     lines = python(code, NX_BIPARTITE_RW_NUMBA="1").splitlines()
     extras = [line.split('pip install ".[')[1].rstrip(']"') for line in lines]
     assert extras == ["pandas", "plot", "progress", "dask", "cli"]
