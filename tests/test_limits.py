@@ -52,6 +52,20 @@ def test_a_result_that_cannot_fit_is_refused(call, monkeypatch):
         call(nx.star_graph(20_000), range(1, 20_001))
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        brw.projection_backbone,
+        lambda data: brw.projection_significance(data).to_pandas(),
+        lambda data: brw.projection_backbone(data, null="ghype"),
+    ],
+)
+def test_a_backbone_that_cannot_fit_is_refused(call, monkeypatch):
+    monkeypatch.setattr(memory, "available_bytes", lambda: 2e8)
+    with pytest.raises(MemoryError, match=r"would need [\d.]+ GB, and 0.1 GB"):
+        call(brw.Biadjacency(np.kron(np.eye(2), np.ones((1200, 12)))))
+
+
 def test_a_result_that_just_fits_is_built(monkeypatch):
     data = brw.Biadjacency(np.kron(np.eye(10), np.ones((20, 30))))  # the cheap bound is 19,900
     needed = 1900 * networkx_internals.BYTES_PER_EDGE + 200 * networkx_internals.BYTES_PER_NODE
