@@ -37,25 +37,29 @@ def gather(
 ) -> Rows:
     """All rows. The caller's result will take ``bytes_per_entry``, and ``beside`` in all."""
     bound = int(engine.row_bounds().sum())
-    room = math.inf
-    if bound * bytes_per_entry + beside > memory.TRIVIAL_BYTES:
-        room = max(memory.usable_bytes() - beside, 0) / bytes_per_entry
+
+    def entries_that_fit() -> float:
+        if bound * bytes_per_entry + beside <= memory.TRIVIAL_BYTES:
+            return math.inf
+        return max(memory.usable_bytes() - beside, 0) / bytes_per_entry
 
     def refusal(entries: float, qualifier: str) -> MemoryError:
         what = f"a projection with {qualifier} {entries:,.0f} edges"
         needed, usable = (count * bytes_per_entry + beside for count in (entries, room))
         return memory.shortage(needed, usable, what, remedy)
 
-    if bound > room:
+    if bound > (room := entries_that_fit()):
         at_least, estimate = _sampled_size(engine)
         if at_least > room or (2 * estimate > room and count_entries(engine, workers, room) > room):
             raise refusal(max(estimate, room), "about")
 
+    blocks = engine.blocks(workers=workers, progress=progress)
+    room = entries_that_fit()  # that may have loaded Numba, which takes room of its own
     lengths = np.zeros(engine.shape[0], np.int64)
     indices = np.empty(min(bound, RESERVED_ENTRIES), engine.product.right.indices.dtype)
     data = np.empty(len(indices))
     end = 0
-    for first, block in engine.blocks(workers=workers, progress=progress):
+    for first, block in blocks:
         start, end = end, end + len(block.data)
         if end > room:
             raise refusal(end, "more than")
