@@ -51,7 +51,7 @@ SHAPES = {
     ),
     "one hub": lambda s: (with_hub(s), {}),
     "many components": lambda s: (
-        sparse.block_diag([np.ones((4, 3))] * int(1500 * s), "csr"),
+        sparse.block_diag([sparse.coo_array(np.ones((4, 3)))] * int(1500 * s), "csr"),
         {"label": lambda *x: x},
     ),
     "weighted": lambda s: (weighted(uniform(2000 * s, 2000 * s, 10_000 * s)), {"weighted": True}),

@@ -101,7 +101,7 @@ def test_only_the_tails_near_and_beyond_the_level_are_computed(monkeypatch):
 
 def test_the_discrete_procedure_finds_pairs_that_sparse_data_hides():
     """Five pairs share both of their papers, among many authors who have just one."""
-    A = sparse.block_diag([np.ones((2, 2))] * 5 + [np.ones((2, 1))] * 300)
+    A = sparse.block_diag([sparse.coo_array(np.ones((2, n))) for n in [2] * 5 + [1] * 300])
     assert not brw.projection_backbone(brw.Biadjacency(A), correction="fdr_bh").size()
     assert list(brw.projection_backbone(brw.Biadjacency(A)).edges) == [
         (u, u + 1) for u in range(0, 10, 2)

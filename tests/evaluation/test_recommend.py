@@ -178,7 +178,7 @@ def test_lists_that_cannot_fit_are_refused(method, monkeypatch):
 
 def test_short_lists_are_not_refused_for_a_high_bound(monkeypatch):
     monkeypatch.setattr(memory, "available_bytes", lambda: 1e8)
-    A = sparse.block_diag([np.ones((45, 45))] * 40)
+    A = sparse.block_diag([sparse.coo_array(np.ones((45, 45)))] * 40)
     assert not any(brw.recommend(brw.Biadjacency(A), k=10**6).values())
 
 

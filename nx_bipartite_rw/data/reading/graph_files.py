@@ -1,6 +1,7 @@
 """GEXF and GraphML, which NetworkX reads, and Matrix Market, which SciPy does."""
 
 import io
+import warnings
 from collections.abc import Hashable
 from typing import IO, Any
 from xml.etree.ElementTree import ParseError
@@ -42,7 +43,9 @@ def read_matrix_market(text: str, options: Options) -> Cells:
     try:
         height, width = mminfo(io.BytesIO(content))[:2]
         rows, columns = numbered(height), numbered(width)
-        edges = Edges.of(clean_matrix(mmread(io.BytesIO(content))))
+        # SciPy announces a change of the returned type, and either will do.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            edges = Edges.of(clean_matrix(mmread(io.BytesIO(content))))
     except (ValueError, OverflowError) as error:
         raise ValueError(f"{options.path} cannot be read as Matrix Market: {error}") from None
     weighted = "pattern" not in text[:80].lower()
