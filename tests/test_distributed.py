@@ -28,6 +28,7 @@ def client():
         "threads_per_worker": 1,
         "host": "127.0.0.1",
         "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},  # else it claims port 8787
     }
     with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
         yield client
