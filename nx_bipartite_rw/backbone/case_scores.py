@@ -17,6 +17,7 @@ from ..support.sparse import Edges, Rows
 from ..support.types import Array
 from .census import TASK_PATHS, Cases, Census
 from .class_laws import ClassNull
+from .hubs import skip_to_select
 from .overlaps import Overlaps
 
 BYTES_PER_CASE = 130
@@ -107,8 +108,10 @@ class Finder:
         # A row too light for any of its class's cases is left out.
         least = np.where(self._lower.any(axis=1), 0, self._upper.min(axis=1))
         degrees = np.diff(A.indptr)
-        hopeful = Rows.of(A).keep((degrees >= least[classes]).repeat(degrees))
-        self._overlaps = Overlaps(hopeful.to_csr(A.shape[1]), classes)
+        hopeful = Rows.of(A).keep((degrees >= least[classes]).repeat(degrees)).to_csr(A.shape[1])
+        if skipped := skip_to_select(hopeful, least[classes]):
+            hopeful = Rows.of(hopeful).keep(~skipped.cells).to_csr(A.shape[1])
+        self._overlaps = Overlaps(hopeful, classes, skipped.masks if skipped else None)
         self._kept_share = min(1, cases.repeats.sum() / max(self._overlaps.candidates.sum(), 1))
 
     def blocks(self, rows: slice) -> list[slice]:

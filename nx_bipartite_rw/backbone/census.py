@@ -15,6 +15,8 @@ from ..significance.tails import Laws, verdict
 from ..support.arrays import offsets, ranges, slices_by_cost
 from ..support.types import Array
 from .class_laws import ClassNull
+from .hub_pairs import HubPairs
+from .hubs import skip_to_tally
 from .overlaps import Overlaps
 
 # A task has about this many two-step paths, cells in its table, or pairs of classes.
@@ -48,13 +50,18 @@ class Census:
         self.alternative, self.level = alternative, level
         # With light rows first, a row's own degree bounds its counts, which keeps tables narrow.
         order = np.argsort(-classes, kind="stable")
-        self._overlaps, self._sorted = Overlaps(A[order], classes[order]), classes[order]
+        ordered, self._sorted = A[order], classes[order]
+        skipped = skip_to_tally(ordered, self._sorted)
+        self._overlaps = Overlaps(ordered, self._sorted, *skipped or ())
         self._sizes = np.bincount(classes)
         self._widths = np.zeros(len(self._sizes), np.int64)
         np.maximum.at(self._widths, classes, np.diff(A.indptr) + 1)
         laws = (self._sorted + 1) * (np.diff(self._sorted, prepend=-1) != 0)
         costs = laws * (self._widths[self._sorted] / TASK_CELLS + 1 / TASK_LAWS)
         self.tasks = slices_by_cost(costs + self._overlaps.paths / TASK_PATHS, 1) or [slice(0, 0)]
+        self._hub_pairs = (
+            HubPairs(skipped.masks[:, 1], self._sorted, self.tasks) if skipped else None
+        )
 
     def count(self, rows: slice) -> Cases:
         """The cases of the pairs whose lighter row is one of these, in the order of lightness."""
@@ -88,9 +95,12 @@ class Census:
         starts, firsts = offsets(self._widths[v]), offsets(own + 1)
         bases = np.zeros(len(self._sizes), np.int64)
         bases[own] = starts[firsts[:-1]]
-        table = np.zeros(starts[-1], np.uint32)
+        table = np.zeros(starts[-1], np.int32)
         if len(own):
             self._overlaps.tally(rows, bases, self._widths, table)
+            if self._hub_pairs:
+                table = table.astype(np.int64)  # no budget of paths bounds these pairs
+                self._hub_pairs.tally(rows, bases, self._widths, table)
         repeats = table
         if self.alternative != "greater" and len(own):
             pairs = rows_of.repeat(own + 1) * self._sizes[u]

@@ -4,16 +4,23 @@ from typing import Any
 
 import numpy as np
 
+from ..projection.compiled.indexing import ONE, ZERO, Index
 from ..support.compiling import compile_kernel, helper
+from .hubs import skipped_between
 
-Index: Any = np.uint64
+helper(skipped_between)
+
+
+@helper
+def _skipped(masks: Any, u: Any, v: Any) -> Any:
+    return skipped_between(masks[u, 0], masks[u, 1], masks[v, 0], masks[v, 1])
 
 
 @helper
 def _count(u: Any, cells: Any, paths: Any, counts: Any, partners: Any) -> Any:
     """Count what u shares with each later row, and list those rows. Returns how many."""
     indptr, starts, stops, members = cells
-    found = Index(0)
+    found = ZERO
     crowded = paths[u] > 2 * (len(counts) - u)  # then one scan beats a test at every step
     for cell in range(Index(indptr[u]), Index(indptr[u + 1])):
         if crowded:
@@ -33,7 +40,7 @@ def _count(u: Any, cells: Any, paths: Any, counts: Any, partners: Any) -> Any:
 
 @compile_kernel
 def tally_rows(
-    start: Any, stop: Any, cells: Any, paths: Any, classes: Any, scratch: Any,
+    start: Any, stop: Any, cells: Any, paths: Any, classes: Any, masks: Any, scratch: Any,
     bases: Any, widths: Any, table: Any,
 ) -> None:  # fmt: skip
     counts, partners = scratch
@@ -41,24 +48,31 @@ def tally_rows(
         base, width = bases[classes[u]], widths[classes[u]]
         for at in range(_count(u, cells, paths, counts, partners)):
             v = partners[at]
-            table[base + classes[v] * width + counts[v]] += 1
+            cell = base + classes[v] * width
+            if len(masks):
+                hubs = _skipped(masks, u, v)
+                cell += hubs
+                table[cell] -= hubs != ZERO
+            table[cell + counts[v]] += 1
             counts[v] = 0
 
 
 @compile_kernel
 def select_rows(
-    start: Any, stop: Any, cells: Any, paths: Any, classes: Any, scratch: Any,
+    start: Any, stop: Any, cells: Any, paths: Any, classes: Any, masks: Any, scratch: Any,
     upper: Any, lower: Any, found: Any,
 ) -> None:  # fmt: skip
     counts, partners = scratch
     indptr, targets, shared = found
-    end = Index(0)
+    end = ZERO
     for u in range(start, stop):
         own = classes[u]
         for at in range(_count(u, cells, paths, counts, partners)):
             v = partners[at]
-            count, counts[v] = counts[v], 0
+            count, counts[v] = np.int64(counts[v]), 0
+            if len(masks):
+                count += np.int64(_skipped(masks, u, v))
             if count >= upper[own, classes[v]] or count <= lower[own, classes[v]]:
                 targets[end], shared[end] = v, count
-                end += Index(1)
+                end += ONE
         indptr[u - start + 1] = end
