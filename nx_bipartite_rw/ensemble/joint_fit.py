@@ -21,6 +21,8 @@ FEW_EFFECTS, MOST_EFFECTS, OFTEN = 150, 1500, 6
 # Node effects are not unique, as a constant can move from rows to columns. This picks one set.
 RIDGE = 1e-11
 COLLINEAR = 1e-7
+# A smaller share of a covariate's moments is lost in rounding when node effects are taken off.
+ROUNDING = 1e-12
 
 
 class Point(NamedTuple):
@@ -107,6 +109,8 @@ class Information:
     def profile(self) -> Array:
         """The information on the coefficients that is left beside the node effects."""
         left: Array = self.moments - self.cross.T @ self.absorbed
+        if self.design.solved:  # around a heavy hub, the ridge's share would pass for information
+            left -= RIDGE * (self.absorbed.T * self.degrees) @ self.absorbed
         return np.asarray((left + left.T) / 2)
 
     @cached_property
@@ -181,7 +185,8 @@ def maximise(design: Design, point: Point, free: Array) -> Information:
         moves = np.abs(step) / (1 + 1e-3 * np.abs(coefficients[free]))
         if error < TOLERANCE and moves.max() < 1e-9:
             return here
-        if slopes[0] @ nodes + slopes[1] @ step < 1e-7 and moves.max(initial=0) > 0.1:
+        no_gain = 1e-7 + ROUNDING * (step @ here.moments @ step)
+        if slopes[0] @ nodes + slopes[1] @ step < no_gain and moves.max(initial=0) > 0.1:
             raise ValueError(
                 f"the covariates {involved(step, names)} separate the pairs: every edge lies "
                 "where they are at an extreme, so a coefficient would be infinite. Drop one, or "

@@ -301,3 +301,29 @@ def test_a_hub_does_not_drown_the_sums_over_groups(kind, monkeypatch):
     np.testing.assert_allclose(by_groups, whole_matrices, atol=1e-3)
     with pytest.raises(ValueError, match="collinear"):
         brw.fit_regression(star, x)
+
+
+def heavy_star(kind, spokes, last, others):
+    """Node effects absorb the spokes, and leave x a factor exp(2β) on the last two leaves' pair."""
+    G = kind()
+    for u, v in itertools.permutations(range(5), 2):
+        if count := spokes if 0 in (u, v) else last if u + v == 7 else others:
+            G.add_edge(u, v, weight=count)
+    return G, {"x": same({u: u < 3 for u in G})}
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+@pytest.mark.parametrize("unit", [1, 1000, 10**6])
+def test_a_heavy_star_leaves_the_information_of_its_leaves(kind, unit):
+    """The fit is perfect, so 2β is a log ratio, whose error is Poisson's but for 1e-6 or so."""
+    fit = brw.fit_regression(*heavy_star(kind, 10**6 * unit, 3 * unit, unit), errors="model")
+    orders = 2 if kind is nx.DiGraph else 1
+    assert fit.coef["x"] == pytest.approx(math.log(3) / 2, rel=1e-7)
+    assert fit.std_err["x"] ** 2 == pytest.approx((1 / 3 + 1 / 5) / 4 / unit / orders, rel=1e-5)
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+@pytest.mark.parametrize("unit", [1, 1000, 10**6])
+def test_separation_is_seen_beside_a_heavy_star(kind, unit):
+    with pytest.raises(ValueError, match="separate the pairs"):
+        brw.fit_regression(*heavy_star(kind, 10**6 * unit, unit, 0))
