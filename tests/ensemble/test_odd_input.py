@@ -64,3 +64,12 @@ REFUSALS = (
 @pytest.mark.parametrize("name", CALLS)
 def test_odd_input_gives_finite_numbers_or_a_clear_error(name):
     contract.check(CALLS[name], REFUSALS)
+
+
+@pytest.mark.parametrize("label", [["a", "b"], {"a"}, ("a", []), np.arange(2)])
+def test_a_label_that_cannot_name_a_group_is_refused_with_its_node(label):
+    G, blocks = nx.cycle_graph("wxyz"), {"w": 0, "x": 0, "y": label, "z": 1}
+    with pytest.raises(TypeError, match=r"blocks gives node 'y' the label .* or a tuple"):
+        brw.fit_block_model(G, blocks)
+    with pytest.raises(TypeError, match=r"same\(\) gives node 'y' the label .* or a tuple"):
+        brw.fit_regression(G, {"x": brw.covariates.same(blocks)})

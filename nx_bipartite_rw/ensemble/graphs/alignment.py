@@ -138,6 +138,20 @@ def node_values(name: str, values: Any, counts: Counts) -> list[Any]:
     return found
 
 
+def node_labels(name: str, values: Any, counts: Counts) -> list[Hashable]:
+    """``node_values`` that name groups."""
+    labels = node_values(name, values, counts)
+    for node, label in zip(counts.labels, labels, strict=True):
+        try:
+            hash(label)
+        except TypeError:
+            raise TypeError(
+                f"{name} gives node {node!r} the label {label!r}, which cannot name a group. Give "
+                "each node one string or number, or a tuple of them for a combined group"
+            ) from None
+    return labels
+
+
 def encode(labels: list[Hashable], nodes: Array) -> tuple[Array, dict[Hashable, int]]:
     """A number for the label of each of the ``nodes``, and the labels' numbers."""
     code = growing_positions()

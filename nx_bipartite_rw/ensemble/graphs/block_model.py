@@ -15,7 +15,7 @@ from ..model import Ensemble
 from ..texts import ENSEMBLE
 from ..urn import Grouping
 from ..wording import SOURCES
-from .alignment import encode, node_values
+from .alignment import encode, node_labels
 from .ghype import GHypE, observe
 from .observed import Observed
 
@@ -25,7 +25,7 @@ class BlockModel(GHypE):
 
     def __init__(self, observed: Observed, blocks: Any) -> None:
         counts = observed.counts
-        labels = node_values("blocks", blocks, counts)
+        labels = node_labels("blocks", blocks, counts)
         rows, row_blocks = columns, column_blocks = encode(labels, counts.row_nodes)
         if counts.two_mode:
             columns, column_blocks = encode(labels, counts.column_nodes)

@@ -15,7 +15,7 @@ from ..closure import closure_term
 from ..pair_values import BYTES_PER_LISTED_PAIR, PairValues, Term, require_pairs
 from ..texts import ENSEMBLE
 from ..urn import Grouping
-from .alignment import encode, node_values, pairs_of_graph
+from .alignment import encode, node_labels, node_values, pairs_of_graph
 
 __all__ = ["Covariate", "distance", "linked", "reciprocity", "same", "shared_partners"]
 
@@ -176,7 +176,7 @@ def _shown(values: Any) -> str:
 
 
 def _same(values: Any, counts: Counts) -> Term:
-    codes, _ = encode(node_values("same()", values, counts), np.arange(len(counts.labels)))
+    codes, _ = encode(node_labels("same()", values, counts), np.arange(len(counts.labels)))
     if counts.two_mode:
         return Grouping(codes[counts.row_nodes], codes[counts.column_nodes])
     return Grouping(codes, codes)
