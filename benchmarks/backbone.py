@@ -16,8 +16,11 @@ from scipy import sparse
 
 import nx_bipartite_rw as brw
 from nx_bipartite_rw.backbone import curveball
+from nx_bipartite_rw.backbone.case_scores import CaseScores
+from nx_bipartite_rw.backbone.conditional import Conditional
 from nx_bipartite_rw.backbone.null_models import NULLS
-from nx_bipartite_rw.significance import discrete
+from nx_bipartite_rw.backbone.question import Question
+from nx_bipartite_rw.significance import corrections, discrete
 
 R_SECONDS_PER_TRIAL = 0.063  # backbone 3.0.3, measured apart on the same kind of machine
 warnings.filterwarnings("ignore", "no link is significant")
@@ -220,6 +223,53 @@ def scale(_):
         target(name, times[1] / times[0], at_most=15)
 
 
+def with_twins(A):
+    """One row in 25 occurs twice, so that there are links to find."""
+    return sparse.vstack([A, A[: A.shape[0] // 25]], "csr")
+
+
+def with_full_column(A):
+    return sparse.hstack([A, np.ones((A.shape[0], 1))], "csr")
+
+
+def paths(folder):
+    """Millions of two-step paths that the default backbone follows"""
+    header("data", "all", "first pass", "second pass")
+    matrices = {
+        "column sizes ∝ 1/rank": with_twins(common.zipf(50_000)),
+        "a full column": with_full_column(with_twins(common.skewed(50_000, 25_000, 300_000))),
+    }
+    for name in "walmart", "marvel", "gowalla":
+        A = common.two_mode(folder, name).matrix
+        sides = (f"{name}: {side}" for side in common.TWO_MODE[name][1:])
+        matrices.update(zip(sides, (A, A.T.tocsr()), strict=True))
+    for name, A in matrices.items():
+        census = Question(only_this_level=True).census(Conditional(A), A)
+        scores, sizes = CaseScores.of(census, 1, False), np.bincount(A.indices)
+        cases, _ = corrections.significant(
+            scores.cases.log_p, scores.tests, 0.01, "fdr", scores.repeats, scores.ladders
+        )
+        followed = (x._overlaps.paths.sum() / 1e6 for x in (census, scores.finder(cases)))
+        row(name, sizes @ (sizes - 1) / 2e6, *followed)
+
+
+def hubs(_):
+    """What hubs cost the default backbone, on one thread"""
+
+    def taken(A):
+        return seconds(partial(brw.projection_backbone, brw.Biadjacency(A), workers=1), 2)
+
+    A = with_twins(common.skewed(200_000, 100_000, 1_000_000))
+    without, now = taken(A), taken(with_full_column(A))
+    target(f"a full column ({now:.1f} s), time over that without it", now / without, at_most=3)
+    A = with_twins(common.zipf(100_000))
+    now = taken(A)
+    with mock.patch("nx_bipartite_rw.backbone.hubs.LEAST_SAVING", np.inf):
+        target(
+            f"sizes ∝ 1/rank ({now:.1f} s), gain on following all paths", taken(A) / now, at_least=4
+        )
+
+
 def memory(_):
     """Peak bytes a link, over a million links that have few distinct p-values or many"""
     header("links", "filter(1)", "to_pandas()")
@@ -241,5 +291,5 @@ def memory(_):
 
 
 if __name__ == "__main__":
-    sections = [exactness, agreement, noise, nulls, power, speed, gain, scale, memory]
+    sections = [exactness, agreement, noise, nulls, power, speed, gain, scale, paths, hubs, memory]
     common.arguments(__doc__, sections, data_required=True)

@@ -100,6 +100,17 @@ def test_the_cluster_gives_the_local_backbone(options, monkeypatch):
 
 
 @pytest.mark.usefixtures("client")
+def test_the_cluster_skips_hubs_to_the_same_backbone():
+    A = np.random.default_rng(0).random((4000, 500)) < 1 / np.arange(1, 501)
+    data = brw.Biadjacency(np.vstack([A, A[:200]]))
+    expected = brw.projection_backbone(data)
+    frame = brw.distributed.backbone(data, npartitions=3).compute()
+    found = nx.from_pandas_edgelist(frame, edge_attr=True)
+    assert len(frame) == expected.size() > 20
+    assert all(found.edges[edge] == attributes for edge, attributes in expected.edges.items())
+
+
+@pytest.mark.usefixtures("client")
 def test_backbones_of_nothing_and_of_nulls_that_cannot_stream():
     for A in [[1]], [[1], [1]], np.zeros((0, 0)):
         assert brw.distributed.backbone(brw.Biadjacency(A)).compute().empty

@@ -4,9 +4,8 @@ from typing import Any
 
 import networkx as nx
 
-from ...data.adjacency import positions
 from ...data.biadjacency import Nodes, TwoMode, as_biadjacency, graph_of_rows
-from ...data.subsets import chosen_positions
+from ...data.prepared import Prepared
 from ...data.texts import DATA
 from ...projection.graphs.request import USUAL
 from ...projection.texts import PROJECTING
@@ -48,9 +47,9 @@ def projection_backbone(
     """Project a bipartite graph, keeping only pairs that share more neighbours than by chance.
 
     A pair's p-value is P(X ≥ shared neighbours) under a null model of the binary graph, and every
-    pair of nodes counts as a test. Time grows with the two-step paths, as for :func:`project`; for
-    ``fdsm``, in every trial. Memory is the input, the kept links and a fixed budget, except that
-    ``fdsm`` and ``ghype`` hold the whole projection.
+    pair of nodes counts as a test. Time grows with the two-step paths, less most of those through
+    hubs, and memory with the input and the kept links. But ``fdsm`` and ``ghype`` hold the whole
+    projection, and ``fdsm`` follows every path in every trial.
 
     Parameters
     ----------
@@ -197,7 +196,7 @@ class Backbone:
             trials = check_whole("trials", trials)
         self._data = data = as_biadjacency(B, nodes, weight)
         self.node_attributes = data.row_attributes
-        rows = None if among is None else chosen_positions("among", among, positions(data.rows))
+        rows = Prepared(data, None, "weight").rows("among", among)
         self.labels = data.rows if rows is None else [data.rows[at] for at in rows.tolist()]
         self.matrix, self.null, seed = binary(data.matrix), null, whole_seed(seed)
         self.question = Question(
