@@ -7,6 +7,7 @@ from typing import BinaryIO
 import networkx as nx
 
 from ..backbone.graphs.maps import network_map, split_by_sign
+from ..data import provenance
 from ..plot import interactive, printed
 from ..plot.scene import COMMUNITIES, Scene, compose
 from ..support.extras import require
@@ -40,7 +41,7 @@ def write(
     _check_column(G, "--color", None if color == COMMUNITIES else color)
     _check_column(G, "--label", label)
     G, notes = _readable(G)
-    scene = compose(G, groups=color, labels=label, weight="weight", seed=0)
+    scene = compose(G, groups=color, labels=label)
     if suffix == ".html":
         file.write(interactive.page(interactive.plotly_figure(scene, G)))
     else:
@@ -59,24 +60,42 @@ def _check_column(G: nx.Graph, flag: str, column: str | None) -> None:
 def _readable(G: nx.Graph) -> tuple[nx.Graph, list[str]]:
     """G without what would bury its shape, and a note for each cut."""
     notes = []
-    linked = {node for node, degree in G.degree if degree}
-    if 0 < len(linked) < len(G) / 2:
-        notes.append(f"{len(G) - len(linked):,} nodes without an edge are not drawn")
+    if loops := nx.number_of_selfloops(G):
+        notes.append(f"{loops:,} loops are not drawn")
         G = G.copy()
-        G.remove_nodes_from([node for node in G if node not in linked])
-    # The average degree that can still be read is highest for some hundreds of nodes.
-    most = min(
-        max(3, len(linked) / 8) * len(linked), max(10_000, 2 * len(linked)), 10 * len(linked)
-    )
-    edges = G.number_of_edges()
-    if edges > 2 * most or G.to_undirected(as_view=True).number_of_edges() > most:
-        signed = " of sign +1" if split_by_sign(G)[1] else ""
-        notes.append(
-            f"{edges:,} edges are too dense to read, so the picture keeps a maximum spanning "
-            f"forest and the strongest others{signed}, up to an average degree of 3"
-        )
-        G = network_map(G)
+        G.remove_edges_from(list(nx.selfloop_edges(G)))
+    if _is_dense(G):
+        edges, (G, kept) = G.number_of_edges(), _thinned(G)
+        notes.append(f"{edges:,} edges are too dense to read, so the picture keeps {kept}")
+    alone = list(nx.isolates(G))
+    if len(G) / 2 < len(alone) < len(G):
+        notes.append(f"{len(alone):,} nodes without an edge are not drawn")
+        G = G.copy()
+        G.remove_nodes_from(alone)
     return G, notes
+
+
+def _is_dense(G: nx.Graph) -> bool:
+    linked = len(G) - nx.number_of_isolates(G)
+    # The average degree that can still be read is highest for some hundreds of nodes.
+    most = min(max(3, linked / 8) * linked, max(10_000, 2 * linked), 10 * linked)
+    return bool(G.size() > 2 * most or G.to_undirected(as_view=True).size() > most)
+
+
+def _thinned(G: nx.Graph) -> tuple[nx.Graph, str]:
+    """A readable part of G, and what it keeps."""
+    links, avoided = split_by_sign(G)
+    forest = "a maximum spanning forest and the {}, up to an average degree of 3"
+    if not avoided:
+        return network_map(G), forest.format("strongest others")
+    if nx.is_empty(links):  # their weights are often all 0
+        links.add_weighted_edges_from((*pair, -G.edges[pair]["log_p_value"]) for pair in avoided)
+        surest = network_map(provenance.forget(links))
+        nx.set_edge_attributes(surest, -1, "sign")
+        return surest, forest.format("other pairs of smallest p-value")
+    if _is_dense(links):
+        return network_map(links), forest.format("strongest others of sign +1")
+    return links, "only those of sign +1"
 
 
 def _print(scene: Scene, file: BinaryIO, suffix: str) -> None:

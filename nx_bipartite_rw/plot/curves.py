@@ -7,14 +7,18 @@ import networkx as nx
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from ..data.adjacency import positions, read_edges
+from ..data.adjacency import check_graph
 from ..evaluation.graphs.observed_links import ProjectionScore
 from ..evaluation.graphs.recommendation import RecommendationScore
 from ..projection.texts import PROJECTING
 from ..support.arrays import slices
 from ..support.docstrings import documented
+from ..support.sparse import Edges
 from .axes import axes_or_new, literal
+from .measures import degrees_of, signed_edges
 from .texts import DRAWING
+
+DASHES = "-", "--", "-.", ":"  # Matplotlib's colours repeat after ten
 
 
 @documented(DRAWING, PROJECTING)
@@ -157,8 +161,7 @@ def path_lengths(graphs: nx.Graph | Mapping[str, nx.Graph], *, ax: Any = None) -
     """
     ax = axes_or_new(ax)
     for style, G in _styled(graphs):
-        edges, _ = read_edges(G, positions(G), None)
-        A, counts = edges.to_csr((len(G), len(G))), np.zeros(len(G) + 1)
+        A, counts = _links(G).to_csr((len(G), len(G))), np.zeros(len(G) + 1)
         for part in slices(len(G), max(1, (1 << 22) // max(len(G), 1))):
             steps = shortest_path(
                 A, directed=False, unweighted=True, indices=np.arange(len(G))[part]
@@ -193,17 +196,22 @@ def degree_distributions(graphs: nx.Graph | Mapping[str, nx.Graph], *, ax: Any =
     """
     ax = axes_or_new(ax)
     for style, G in _styled(graphs):
-        degrees = np.sort([degree for _, degree in G.degree])
+        degrees = np.sort(degrees_of(_links(G), len(G)))
         distinct = np.unique(degrees[degrees > 0])
         if len(distinct):
             ax.loglog(distinct, 1 - degrees.searchsorted(distinct) / len(G), marker=".", **style)
     return _finish(ax, "degree k", "share of nodes with degree ≥ k")
 
 
+def _links(G: nx.Graph) -> Edges:
+    check_graph("graphs", G)
+    return signed_edges(G, None)[0]
+
+
 def _styled(results: Any) -> Iterator[tuple[dict[str, Any], Any]]:
     named = results if isinstance(results, Mapping) else {"": results}
     for number, (name, result) in enumerate(named.items()):
-        yield {"label": literal(name), "linestyle": "--" if number >= 10 else "-"}, result
+        yield {"label": literal(name), "linestyle": DASHES[number // 10 % len(DASHES)]}, result
 
 
 def _finish(ax: Any, x: str, y: str) -> Any:

@@ -15,7 +15,7 @@ from ..support.extras import require
 from ..support.seeds import Seed
 from ..support.sparse import Edges
 from .groups import Groups
-from .measures import Positions, Sizes
+from .measures import Positions, Sizes, degrees_of
 from .placing.labels import place_labels
 from .scene import AVOIDED_COLOR, AVOIDED_NAME, EDGE_COLOR, Labels, Scene, compose, printable
 from .texts import DRAWING
@@ -79,17 +79,7 @@ def interactive_map(
     '<b>33</b><br>club: Officer<br>17 links'
     """
     require("plotly", "plot")
-    scene = compose(
-        G,
-        groups=groups,
-        colors=colors,
-        labels=labels,
-        label_count=label_count,
-        size=size,
-        weight=weight,
-        pos=pos,
-        seed=seed,
-    )
+    scene = compose(G, groups, colors, labels, label_count, size, weight, pos, seed)
     figure = plotly_figure(scene, G)
     if path is not None:
         Path(path).write_bytes(page(figure))
@@ -171,7 +161,7 @@ def _labels(scene: Scene, unit: float, low: complex, high: complex) -> Iterator[
 
 
 def _descriptions(scene: Scene, G: nx.Graph) -> Iterator[str]:
-    degrees = np.bincount(np.concatenate(scene.links[:2]), minlength=len(G))
+    degrees = degrees_of(scene.links, len(G))
     for (node, data), name, degree in zip(G.nodes(data=True), scene.names, degrees, strict=True):
         facts = [f"{key}: {_short(value)}" for key, value in data.items()]
         if name != printable(node):

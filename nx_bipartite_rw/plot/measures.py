@@ -20,7 +20,7 @@ LARGEST_AREA = 9  # times the average
 
 
 def signed_edges(G: nx.Graph, weight: str | None) -> tuple[Edges, Edges]:
-    """The links, weakest first and with weights within ±1; and the pairs of ``sign`` −1."""
+    """The links, weakest first and with weights within ±1; and the avoided pairs."""
     position, (positive, negative) = positions(G), split_by_sign(G)
     links, _ = read_edges(positive, position, weight, signed=True)
     u, v, weights = links.take(strongest_first(links, len(G))[::-1])
@@ -28,6 +28,10 @@ def signed_edges(G: nx.Graph, weight: str | None) -> tuple[Edges, Edges]:
     avoided = Edges(ends[::2], ends[1::2], np.ones(len(negative)))
     links = Edges(u, v, weights / (np.abs(weights).max(initial=0) or 1))
     return links, avoided.take(strongest_first(avoided, len(G)))
+
+
+def degrees_of(edges: Edges, size: int) -> Array:
+    return np.bincount(np.concatenate(edges[:2]), minlength=size)
 
 
 def widths(weights: Array) -> Array:
@@ -42,7 +46,7 @@ def widths(weights: Array) -> Array:
 def areas(G: nx.Graph, links: Edges, size: Sizes) -> Array:
     """A constant plus a multiple of each node's size, so that their mean is 1."""
     if size is None:
-        sizes = np.bincount(np.concatenate(links[:2]), minlength=len(G))
+        sizes = degrees_of(links, len(G))
     else:
         known = node_values("size", size, G)[0]
         for node, value in known.items():

@@ -68,17 +68,7 @@ def network_map(
     ['Mr. Hi', 'Officer', '33', '0']
     """
     require("matplotlib", "plot")
-    scene = compose(
-        G,
-        groups=groups,
-        colors=colors,
-        labels=labels,
-        label_count=label_count,
-        size=size,
-        weight=weight,
-        pos=pos,
-        seed=seed,
-    )
+    scene = compose(G, groups, colors, labels, label_count, size, weight, pos, seed)
     new, ax = ax is None, axes_or_new(ax, PAGE)
     draw(scene, ax, new)
     return ax

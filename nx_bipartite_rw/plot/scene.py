@@ -96,15 +96,14 @@ class Scene:
 
 def compose(
     G: nx.Graph,
-    *,
     groups: Groups = None,
     colors: Mapping[Any, Any] | None = None,
     labels: Labels = None,
     label_count: int | None = None,
     size: Sizes = None,
-    weight: str | None,
+    weight: str | None = "weight",
     pos: Positions = None,
-    seed: Seed,
+    seed: Seed = 0,
 ) -> Scene:
     """Every option is checked before the layout starts."""
     _check_size(G)
@@ -113,8 +112,10 @@ def compose(
     label_count, seed = check_whole("label_count", label_count, 0), whole_seed(seed)
     weighted, avoided = measures.signed_edges(G, weight)
     links = weighted._replace(weights=measures.widths(weighted.weights))
-    areas = measures.areas(G, links, size)
-    strengths = np.bincount(np.concatenate(links[:2]), np.tile(links.weights, 2), len(G))
+    # Without links, nodes would stand in rows, and a red edge would run through many of them.
+    shaping = links if len(links.weights) else avoided
+    areas = measures.areas(G, shaping, size)
+    strengths = np.bincount(np.concatenate(shaping[:2]), np.tile(shaping.weights, 2), len(G))
     ranking = np.lexsort((-strengths, -areas))
     names, chosen = _labels(G, labels)
     if isinstance(groups, str) and groups == COMMUNITIES and not nx.get_node_attributes(G, groups):
@@ -128,7 +129,7 @@ def compose(
     colored = [group._replace(name=printable(group.name)) for group in colored]
     radii = RADIUS * np.sqrt(areas)
     if pos is None:
-        z = place_nodes(links, radii + CLEARANCE, generator(seed))
+        z = place_nodes(shaping, radii + CLEARANCE, generator(seed))
     else:
         z = measures.places(G, pos)
     required = chosen is not None or label_count >= len(G)

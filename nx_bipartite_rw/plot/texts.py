@@ -13,7 +13,8 @@ DRAWING = texts(
     """,
     graphs="""
     graphs : NetworkX graph or dict
-        One graph, or several by name. Weights are ignored.
+        One graph, or several by name. As in a map, a linked pair counts once, and loops and pairs
+        that meet less than by chance do not count. Weights are ignored.
     """,
     recommendations="""
     scores : RecommendationScore or dict
@@ -22,8 +23,9 @@ DRAWING = texts(
     map="""
     G : NetworkX graph
         A map or a backbone. A directed pair is drawn once, by its stronger direction. Parallel
-        edges add up, and loops are left out. Edges of ``sign`` −1 are red, and neither pull nodes
-        together nor count for their degree.
+        edges add up, and loops are left out. Pairs that meet less than by chance are red: edges
+        of ``sign`` −1, and all those of a result of ``alternative="less"``. Beside other edges,
+        they neither pull nodes together nor count for their degree.
     """,
     groups="""
     groups : str, dict or list of sets, optional

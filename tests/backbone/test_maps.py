@@ -79,3 +79,25 @@ def test_a_map_records_how_it_was_made():
     assert last == made | {"threshold": 2}
     assert steps(brw.network_map(backbone).graph)[-1] == made | {"average_degree": 3}
     assert backbone.graph == before
+
+
+@pytest.mark.parametrize("then", [lambda G: G, lambda G: brw.lans_filter(G, 1)])
+@pytest.mark.parametrize("test", ["backbone", "filter"])
+def test_a_lower_tail_has_no_link(test, then):
+    camps = np.eye(2, dtype=int).repeat(6, 0).repeat(20, 1)
+    camps[:, 0] = 1
+    if test == "backbone":
+        apart = brw.projection_backbone(brw.Biadjacency(camps), null="fixedrow", alternative="less")
+    else:
+        apart = brw.ghype_filter(
+            nx.from_numpy_array(np.triu(camps @ camps.T, 1)), alternative="less"
+        )
+    assert then(apart).has_edge(0, 11)
+    with pytest.warns(UserWarning, match="less than by chance, so the map has no link"):
+        assert nx.is_empty(brw.network_map(then(apart)))
+
+
+def test_a_projection_of_a_lower_tail_has_links_of_its_own():
+    counts = brw.Biadjacency([[1, 50], [1, 50], [90, 1]], rows="abc", columns="xy")
+    rare = brw.ghype_filter(counts, alternative="less")
+    assert list(brw.network_map(brw.project(rare, "abc")).edges) == [("a", "b")]

@@ -53,6 +53,10 @@ def test_colours_and_labels_come_from_attributes():
         (nx.complete_graph(6).to_directed(), "^drew 6 nodes and 15 edges"),
         (nx.complete_graph(20), "^190 edges are too dense.*; drew 20 nodes and 30 edges"),
         (nx.disjoint_union(nx.path_graph(2), nx.empty_graph(3)), "^3 nodes without.*drew 2 nodes"),
+        (
+            nx.Graph(["ab", "cc", "dd", "ee"]),
+            "^3 loops are not drawn; 3 nodes without.*drew 2 nodes",
+        ),
         (nx.empty_graph(3), "^drew 3 nodes and 0 edges"),
     ],
 )
@@ -105,3 +109,26 @@ def test_a_colour_that_cannot_work_leaves_no_file(run, tmp_path, options, cause)
     assert status == 1
     assert cause in message
     assert [file.name for file in tmp_path.iterdir()] == ["in.csv"]
+
+
+def camps(count, size):
+    return "who,where\n" + "".join(
+        f"p{u},e{u % count}-{x}\n" for u in range(count * size) for x in range(40)
+    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "alternative", "note", "red"),
+    [
+        (camps(2, 3), "less", "240 edges; drew 6 nodes and 9 edges", True),
+        (camps(2, 10), "less", "100 edges are too.*smallest p-value.*20 nodes and 30 edges", True),
+        (camps(3, 5), "two-sided", r"keeps only those of sign \+1; drew 15 nodes and 30", False),
+        (camps(2, 10), "two-sided", r"others of sign \+1.*drew 20 nodes and 30 edges", False),
+    ],
+    ids=range(4),
+)
+def test_absent_pairs_are_never_drawn_as_links(run, tmp_path, rows, alternative, note, red):
+    options = "--null", "fixedrow", "--alternative", alternative, "-o", "map.svg"
+    assert re.search(note, run(rows, *options, command="backbone")[2])
+    svg = (tmp_path / "map.svg").read_bytes()
+    assert ("less than by chance" in texts(svg), b"stroke: #505050" in svg) == (red, not red)

@@ -1,6 +1,7 @@
 """The curves hold the numbers that they should."""
 
 import networkx as nx
+import pytest
 from helpers import davis
 
 import nx_bipartite_rw as brw
@@ -31,3 +32,16 @@ def test_distributions(ax):
         [1, 0.8],
         [2, 0.4],
     ]
+
+
+@pytest.mark.parametrize("curve", [brw.plot.path_lengths, brw.plot.degree_distributions])
+def test_distributions_count_the_links_that_a_map_shows(ax, curve):
+    G = nx.MultiDiGraph([(0, 1), (1, 0), (1, 2), (1, 2), (2, 3), (3, 3)])
+    G.add_edge(0, 3, sign=-1)
+    odd, plain = curve({"odd": G, "plain": nx.path_graph(4)}, ax=ax).lines
+    assert odd.get_xydata().tolist() == plain.get_xydata().tolist()
+
+
+def test_no_two_curves_look_alike(ax):
+    lines = brw.plot.path_lengths(dict.fromkeys(range(21), nx.path_graph(3)), ax=ax).lines
+    assert len({(line.get_color(), line.get_linestyle()) for line in lines}) == 21

@@ -179,6 +179,14 @@ def test_area_follows_size_and_width_follows_weight(ax):
     assert legend(ax) == ["less than by chance"]
 
 
+def test_a_lower_tail_is_red_and_takes_its_shape_from_those_pairs(ax):
+    G = brw.ghype_filter(nx.les_miserables_graph(), 0.2, alternative="less", correction=None)
+    links, dots, avoided = draw(G, ax=ax).collections
+    assert (len(links.get_segments()), len(avoided.get_segments())) == (0, G.size())
+    assert legend(ax) == ["less than by chance"]
+    assert list(G)[dots.get_sizes().argmax()] == max(G, key=G.degree)
+
+
 def test_text_stays_text(ax):
     names = ["$5 or $^", r"a\$b", "<b>x</b>"]
     draw(nx.path_graph([*names, "bell\a"]), groups=dict(zip(names, names, strict=True)), ax=ax)

@@ -11,6 +11,7 @@ from ...projection.texts import PROJECTING
 from ...projection.wording import SOURCES
 from ...support.checks import check_number
 from ...support.docstrings import documented
+from ...support.notices import warn
 from ..spanning import map_edges
 
 USUAL_DEGREE = 3
@@ -35,7 +36,8 @@ def network_map(
     P : NetworkX graph
         A projection or a backbone. A directed pair has the weight and the attributes of its
         stronger direction. Parallel edges add up. Loops are left out, and so are the pairs that
-        meet less than by chance: edges of ``sign`` −1.
+        meet less than by chance: edges of ``sign`` −1, and all those of a result of
+        ``alternative="less"``. If that leaves no edge, it warns.
     average_degree : float, optional
         Edges beyond the forest are added up to this. Ties go to earlier nodes. The default is 3,
         or no limit if there is a ``threshold``.
@@ -79,7 +81,13 @@ def network_map(
         average_degree = USUAL_DEGREE
     labels = list(P)
     degree = len(labels) if average_degree is None else min(average_degree, len(labels))
-    edges, attributes = read_edges(split_by_sign(P)[0], positions(labels), weight, signed=True)
+    links, avoided = split_by_sign(P)
+    if avoided and nx.is_empty(links):
+        warn(
+            "every edge of P is a pair that meets less than by chance, so the map has no link. "
+            "To see those pairs, draw P itself"
+        )
+    edges, attributes = read_edges(links, positions(labels), weight, signed=True)
     wanted = int(degree * len(labels) / 2 + 1e-9)
     chosen = map_edges(edges, len(labels), wanted, -math.inf if threshold is None else threshold)
     sources, targets, weights = edges.take(chosen)
@@ -102,10 +110,19 @@ def network_map(
 
 
 def split_by_sign(G: nx.Graph) -> tuple[nx.Graph, list[tuple[Any, ...]]]:
-    """G without its edges of ``sign`` −1, and those edges."""
+    """G without the pairs that meet less than by chance, and those edges."""
     keys = {"keys": True} if G.is_multigraph() else {}
-    avoided = [edge[:-1] for edge in G.edges(data="sign", **keys) if edge[-1] == -1]
+    every = _holds_lower_tail(G)
+    avoided = [edge[:-1] for edge in G.edges(data="sign", **keys) if every or edge[-1] == -1]
     if avoided:
         G = G.copy()
         G.remove_edges_from(avoided)
     return G, avoided
+
+
+def _holds_lower_tail(G: nx.Graph) -> bool:
+    """One-sided tests write no ``sign``, so only the record tells what their edges mean."""
+    for step in reversed(provenance.steps(G.graph)):
+        if "alternative" in step or not step["function"].endswith("_filter"):
+            return bool(step.get("alternative") == "less")
+    return False
