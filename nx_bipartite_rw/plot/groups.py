@@ -1,34 +1,37 @@
-"""Groups of nodes, and their colours."""
+"""Values by node, and groups of nodes."""
 
 import re
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, ItemsView, Iterable, Mapping, Sequence
 from numbers import Real
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import networkx as nx
 import numpy as np
+from networkx.classes.reportviews import DiDegreeView, NodeDataView, NodeView
 
 from ..data.tables import is_missing
 from ..support.sparse import Edges
 from ..support.types import Array
-from .palette import GREY, MOST_COLORS, distinct_colors
 
 Groups: TypeAlias = str | Mapping[Any, Any] | Iterable[Collection[Hashable]] | None
 
-MOST_NUMBERED_GROUPS = 12
 
-
-class Group(NamedTuple):
-    name: str
-    members: Array
-    color: Any
+def as_dict(given: Any) -> dict[Hashable, Any] | None:
+    """What holds a value for each node, such as a Series or ``G.degree``; else None."""
+    has_keys = hasattr(given, "keys") and not isinstance(given, NodeView)
+    pairs = isinstance(given, ItemsView | NodeDataView | DiDegreeView)
+    return dict(given) if has_keys or pairs else None
 
 
 def node_values(name: str, given: Any, *graphs: nx.Graph) -> list[dict[Hashable, Any]]:
     """For each graph, ``{node: value}`` from an attribute's name or a mapping, if not missing."""
-    found = []
+    by_node, found = as_dict(given), []
+    if by_node is None and not isinstance(given, str):
+        raise TypeError(
+            f"{name} must be a node attribute's name or a dict by node, not {type(given).__name__}"
+        )
     for G in graphs:
-        values = nx.get_node_attributes(G, given) if isinstance(given, str) else given
+        values = nx.get_node_attributes(G, given) if by_node is None else by_node
         found.append({x: values[x] for x in G if x in values and not is_missing(values[x])})
     if any(graphs) and not any(found):
         known = sorted({repr(key) for G in graphs for own in G.nodes.values() for key in own})
@@ -42,12 +45,23 @@ def node_values(name: str, given: Any, *graphs: nx.Graph) -> list[dict[Hashable,
 def group_of_nodes(groups: Groups, *graphs: nx.Graph) -> list[dict[Hashable, Any]]:
     if groups is None:
         return [{} for _ in graphs]
-    if not (isinstance(groups, str) or hasattr(groups, "keys")):
-        sets = list(groups)
-        if any(isinstance(x, str) or not isinstance(x, Collection) for x in sets):
-            raise TypeError("groups must be a node attribute's name, a dict or a list of sets")
-        groups = {node: number for number, nodes in enumerate(sets, 1) for node in nodes}
+    if not isinstance(groups, str) and as_dict(groups) is None:
+        groups = _numbered(groups)
     return node_values("groups", groups, *graphs)
+
+
+def _numbered(given: Any) -> dict[Hashable, int]:
+    sets = list(given) if isinstance(given, Iterable) else [given]
+    if any(isinstance(x, str) or not isinstance(x, Collection) for x in sets):
+        raise TypeError("groups must be a node attribute's name, a dict or a list of sets")
+    of: dict[Hashable, int] = {}
+    for number, nodes in enumerate(sets, 1):
+        for node in nodes:
+            if of.setdefault(node, number) != number:
+                raise ValueError(
+                    f"node {node!r} is in the groups {of[node]} and {number}. Give it only one"
+                )
+    return of
 
 
 def communities(
@@ -75,29 +89,6 @@ def members_by_name(nodes: Sequence[Hashable], of: Mapping[Hashable, Any]) -> di
             raise TypeError(f"node {node!r} has the groups {of[node]!r}. Give it only one")
         members.setdefault(of.get(node), []).append(at)
     return {name: np.array(members[name]) for name in sorted(members, key=_natural_order)}
-
-
-def is_scale(values: Collection[Any]) -> bool:
-    """Whether the values are measurements, rather than names of groups."""
-    numbers = all(isinstance(value, Real) and np.isfinite(float(value)) for value in values)
-    return numbers and len(set(values)) > MOST_NUMBERED_GROUPS and any(x % 1 for x in values)
-
-
-def colored(members: Mapping[Any, Array], colors: Mapping[Any, Any]) -> list[Group]:
-    """Each group in a colour of its own. If those run out, the smallest groups count as none."""
-    names = [name for name in members if name is not None]
-    if colors and not any(name in colors for name in names):  # one dict may serve several maps
-        raise ValueError(f"colors names none of the groups, which are {names[:20]}")
-    if not names:
-        return [Group("", nodes, distinct_colors(1)[0]) for nodes in members.values()]
-    largest = sorted(names, key=lambda name: -len(members[name]))[:MOST_COLORS]
-    palette = distinct_colors(len(largest))
-    default = dict(zip(sorted(largest, key=_natural_order), palette, strict=True))
-    color = default | dict(colors)
-    groups = [Group(str(name), members[name], color[name]) for name in names if name in color]
-    rest = [nodes for name, nodes in members.items() if name is None or name not in color]
-    name = "no group" if "other" in members else "other"
-    return groups + ([Group(name, np.concatenate(rest), GREY)] if rest else [])
 
 
 def _natural_order(name: Any) -> tuple[int, Any]:

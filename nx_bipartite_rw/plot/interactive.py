@@ -3,7 +3,7 @@
 import html
 import os
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +14,20 @@ from ..support.docstrings import documented
 from ..support.extras import require
 from ..support.seeds import Seed
 from ..support.sparse import Edges
+from .coloring import Colors, short
 from .groups import Groups
 from .measures import Positions, Sizes, degrees_of
 from .placing.labels import place_labels
-from .scene import AVOIDED_COLOR, AVOIDED_NAME, EDGE_COLOR, Labels, Scene, compose, printable
+from .scene import (
+    AVOIDED_COLOR,
+    AVOIDED_NAME,
+    EDGE_COLOR,
+    LEGEND_LINE,
+    Labels,
+    Scene,
+    compose,
+    printable,
+)
 from .texts import DRAWING
 
 FRAME = 960 + 720j  # pixels, for which sizes and labels are chosen
@@ -38,7 +48,7 @@ def interactive_map(
     path: str | os.PathLike[str] | None = None,
     *,
     groups: Groups = None,
-    colors: Mapping[Any, Any] | None = None,
+    colors: Colors = None,
     labels: Labels = None,
     label_count: int | None = None,
     size: Sizes = None,
@@ -79,6 +89,8 @@ def interactive_map(
     '<b>33</b><br>club: Officer<br>17 links'
     """
     require("plotly", "plot")
+    if path is not None and Path(path).suffix.lower() in (".svg", ".png", ".pdf"):
+        raise ValueError(f"{str(path)!r} would hold HTML. End it in .html, or use plot.network_map")
     scene = compose(G, groups, colors, labels, label_count, size, weight, pos, seed)
     figure = plotly_figure(scene, G)
     if path is not None:
@@ -130,15 +142,19 @@ def _lines(scene: Scene, edges: Edges, unit: float, color: str, name: str) -> It
 
 def _dots(scene: Scene, unit: float, descriptions: list[str], outlined: list[int]) -> Iterator[Any]:
     for name, members, color in scene.groups:
-        marker = {"color": color, "size": 2 * unit * scene.radii[members], "opacity": 1}
+        marker: dict[str, Any] = {"size": 2 * unit * scene.radii[members], "opacity": 1}
         rims = np.where(np.isin(members, outlined), "black", "white")
         marker["line"] = {"color": rims.tolist(), "width": 0.035 * unit}
-        if scene.shades is not None and not name:
-            bar = {"len": 0.4, "y": 0.75, "thickness": 15, "title": _literal(scene.scale_name)}
-            marker |= {"color": scene.shades[members], "colorscale": "Viridis", "colorbar": bar}
+        if scene.scale and not name:
+            values, colormap, title = scene.scale
+            bar = {"len": 0.4, "y": 0.75, "thickness": 15, "title": _literal(title)}
+            steps = list(map(_css, colormap(np.linspace(0, 1, 64))))
+            marker |= {"color": values[members], "colorscale": steps, "colorbar": bar}
+        else:
+            marker["color"] = _css(color)
         z, texts = scene.z[members], [descriptions[at] for at in members]
         style = {"mode": "markers", "marker": marker, "hoverinfo": "text", "hovertext": texts}
-        yield {"x": z.real, "y": z.imag, "name": _literal(name), **style}
+        yield {"x": z.real, "y": z.imag, "name": _wrapped(name, LEGEND_LINE), **style}
 
 
 def _labels(scene: Scene, unit: float, low: complex, high: complex) -> Iterator[Any]:
@@ -163,16 +179,21 @@ def _labels(scene: Scene, unit: float, low: complex, high: complex) -> Iterator[
 def _descriptions(scene: Scene, G: nx.Graph) -> Iterator[str]:
     degrees = degrees_of(scene.links, len(G))
     for (node, data), name, degree in zip(G.nodes(data=True), scene.names, degrees, strict=True):
-        facts = [f"{key}: {_short(value)}" for key, value in data.items()]
+        facts = [f"{key}: {short(value)}" for key, value in data.items()]
         if name != printable(node):
-            facts = [str(node), *(fact for fact in facts if not fact.endswith(f": {name}"))]
+            facts.insert(0, str(node))
         facts.append(f"{degree:,} link{'s' * int(degree != 1)}")
         lines = (line for fact in facts for line in textwrap.wrap(fact, 60, max_lines=4))
         yield "<br>".join([f"<b>{_literal(name)}</b>", *map(_literal, lines)])
 
 
-def _short(value: Any) -> str:
-    return f"{value:.6g}" if isinstance(value, float) and value % 1 else str(value)
+def _css(color: Any) -> str:
+    *rgb, alpha = require("matplotlib.colors", "plot").to_rgba(color)
+    return f"rgba({','.join(str(round(255 * share)) for share in rgb)},{alpha:.3f})"
+
+
+def _wrapped(text: str, width: int) -> str:
+    return "<br>".join(map(_literal, textwrap.wrap(text, width)))
 
 
 def _literal(text: str) -> str:

@@ -11,9 +11,11 @@ from ..data.adjacency import positions
 from ..data.biadjacency import Biadjacency, Nodes, graph_of_rows
 from ..data.count_graph import Counts, as_counts
 from ..support.docstrings import documented
+from ..support.pairs import PairSpace
 from ..support.sparse import Edges
 from ..support.types import Array
 from .axes import axes_or_new, literal
+from .coloring import short
 from .groups import Groups, group_of_nodes, members_by_name
 from .texts import DRAWING
 
@@ -71,7 +73,11 @@ def filter_matrices(
     rows, columns = _sides(G, counts, groups)
     mirrored = not (counts.two_mode or counts.directed)
     observed = _pixels(counts.edges, rows, columns, mirrored)
-    kept = _pixels(_links(filtered, rows, columns), rows, columns, mirrored) > 0
+    links = _links(filtered, rows, columns)
+    kept = _pixels(links, rows, columns, mirrored) > 0
+    # Cell by cell, since a pixel may also hold counts that were not kept.
+    cells = PairSpace((len(rows.place), len(columns.place)), ordered=not mirrored, loops=True)
+    left = counts.edges.take(np.isin(cells.keys(*counts.edges[:2]), cells.keys(*links[:2])))
     panels = ax = axes_or_new(ax, size=(11, 3.8))
     if not np.iterable(ax):
         ax.set_axis_off()
@@ -80,7 +86,7 @@ def filter_matrices(
     pictures = [
         ("observed", np.log1p(observed), "Blues", top),
         ("filter", kept, "gray", 1),
-        ("filtered", np.log1p(observed * kept), "Blues", top),
+        ("filtered", np.log1p(_pixels(left, rows, columns, mirrored)), "Blues", top),
     ]
     extent = 0, max(len(columns.place), 1), max(len(rows.place), 1), 0
     style = {"extent": extent, "interpolation": "nearest"}
@@ -109,7 +115,7 @@ class _Side:
     def ticks(self) -> tuple[Any, list[str]]:
         if set(self.members) <= {None}:
             return [], []
-        names = [literal("other" if name is None else name) for name in self.members]
+        names = [literal("other" if name is None else short(name)) for name in self.members]
         return (self.borders[1:] + self.borders[:-1]) / 2, names
 
     def pixel(self, nodes: Array) -> Array:

@@ -66,6 +66,8 @@ def areas(G: nx.Graph, links: Edges, size: Sizes) -> Array:
 
 def places(G: nx.Graph, pos: Mapping[Any, Any]) -> Array:
     """``pos`` as x + iy, in the order of the nodes."""
+    if not hasattr(pos, "keys"):
+        raise TypeError(f"pos must be a dict of (x, y) by node, not {type(pos).__name__}")
     z = np.zeros(len(G), complex)
     for at, node in enumerate(G):
         point = np.asarray(pos.get(node, ()), float)

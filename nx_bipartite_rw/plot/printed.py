@@ -1,7 +1,6 @@
 """A map for print, with Matplotlib."""
 
 import textwrap
-from collections.abc import Mapping
 from typing import Any
 
 import networkx as nx
@@ -12,14 +11,24 @@ from ..support.extras import require
 from ..support.seeds import Seed
 from ..support.sparse import Edges
 from .axes import axes_or_new, literal
+from .coloring import MOST_IN_LEGEND, Colors
 from .groups import Groups
 from .measures import Positions, Sizes
-from .scene import ALL_LABELLED, AVOIDED_COLOR, AVOIDED_NAME, EDGE_COLOR, Labels, Scene, compose
+from .palette import GREY
+from .scene import (
+    ALL_LABELLED,
+    AVOIDED_COLOR,
+    AVOIDED_NAME,
+    EDGE_COLOR,
+    LEGEND_LINE,
+    Labels,
+    Scene,
+    compose,
+)
 from .texts import DRAWING
 
 PAGE = 7.2, 5.4  # inches: the width of a journal's page
 FONT_SIZE = 7
-MOST_IN_LEGEND = 40
 
 
 @documented(DRAWING)
@@ -27,7 +36,7 @@ def network_map(
     G: nx.Graph,
     *,
     groups: Groups = None,
-    colors: Mapping[Any, Any] | None = None,
+    colors: Colors = None,
     labels: Labels = None,
     label_count: int | None = None,
     size: Sizes = None,
@@ -83,13 +92,14 @@ def draw(scene: Scene, ax: Any, own_figure: bool) -> None:
     lines = [_lines(scene, scene.links, ax, color=EDGE_COLOR, zorder=1.1)]
     dots = []
     for name, members, color in scene.groups:
-        z, style = scene.z[members], {"edgecolors": "white", "linewidths": 0.035, "zorder": 2}
-        paint = {"color": color} if name or scene.shades is None else {"c": scene.shades[members]}
-        areas = (2 * scene.radii[members]) ** 2
-        dots.append(ax.scatter(z.real, z.imag, areas, label=literal(name), **paint, **style))
-        if "c" in paint:
+        z = scene.z[members]
+        style: dict[str, Any] = {"edgecolors": "white", "linewidths": 0.035, "zorder": 2}
+        areas, scale = (2 * scene.radii[members]) ** 2, None if name else scene.scale
+        style |= {"c": scale.values[members], "cmap": scale.colormap} if scale else {"color": color}
+        dots.append(ax.scatter(z.real, z.imag, areas, label=literal(name), **style))
+        if scale:
             bar = ax.figure.colorbar(dots[-1], ax=ax, shrink=0.5, fraction=0.04, pad=0.01)
-            bar.set_label(literal(scene.scale_name), size=FONT_SIZE + 1)
+            bar.set_label(literal(scale.name), size=FONT_SIZE + 1)
             bar.ax.tick_params(labelsize=FONT_SIZE)
     if len(scene.avoided.weights):
         lines.append(_lines(scene, scene.avoided, ax, color=AVOIDED_COLOR, label=AVOIDED_NAME))
@@ -133,15 +143,16 @@ def _label(scene: Scene, node: int, ax: Any) -> Any:
 def _legend(scene: Scene, ax: Any, dots: list[Any], lines: list[Any], own_figure: bool) -> None:
     """In as many columns as fit below the map."""
     named = [at for at, group in enumerate(scene.groups) if group.name]
-    listed = sorted(sorted(named, key=lambda at: -len(scene.groups[at].members))[:MOST_IN_LEGEND])
+    named.sort(key=lambda at: (scene.groups[at].color != GREY, -len(scene.groups[at].members)))
+    listed = sorted(named[:MOST_IN_LEGEND])
     handles = [dots[at] for at in listed] + lines
     if not handles:
         return
-    names = ["\n".join(textwrap.wrap(scene.groups[at].name, 48, max_lines=2)) for at in listed]
+    names = ["\n".join(textwrap.wrap(scene.groups[at].name, LEGEND_LINE)) for at in listed]
     names = [*map(literal, names), *[AVOIDED_NAME] * len(lines)]
     if len(named) > len(listed):
         handles.append(require("matplotlib.lines", "plot").Line2D([], [], linestyle=""))
-        names.append(f"and {len(named) - len(listed):,} smaller groups")
+        names.append(f"and {len(named) - len(listed):,} more groups")
     style = {"frameon": False, "fontsize": FONT_SIZE, "handletextpad": 0.2}
     style |= {"columnspacing": 1.2, "labelspacing": 0.35, "borderaxespad": 0.2}
 
@@ -150,6 +161,7 @@ def _legend(scene: Scene, ax: Any, dots: list[Any], lines: list[Any], own_figure
         return ax.legend(handles, names, scatteryoffsets=[0.5], **place, **style)
 
     widths = np.array([text.get_window_extent().width for text in legend(1).get_texts()])
+    widths *= 1.06  # text is wider at some resolutions
     widths += 3.4 * FONT_SIZE * ax.figure.dpi / 72  # the handle and the gaps
     for rows in range(1, len(handles) + 1):
         columns = np.array_split(widths, -(-len(handles) // rows))

@@ -20,7 +20,8 @@ from ..support.sparse import Edges
 from ..support.types import Array
 from . import groups as grouping
 from . import measures
-from .groups import Group, Groups
+from .coloring import Colors, Group, Scale, paint, short
+from .groups import Groups
 from .measures import Positions, Sizes
 from .palette import GREY
 from .placing.components import place_nodes
@@ -31,7 +32,7 @@ Labels: TypeAlias = bool | str | Mapping[Any, Any] | Iterable[Hashable] | None
 MOST_NODES = 200_000
 BYTES_PER_NODE, BYTES_PER_EDGE = 8000, 900
 ALL_LABELLED, USUAL_LABELS = 40, 30
-LINE = 22  # characters
+LINE, LEGEND_LINE = 22, 48  # characters
 COMMUNITIES = "communities"
 RADIUS, CLEARANCE = 0.19, 0.11  # of an average node, in units: see Scene.unit
 WIDEST_UNIT = 28  # in points; beyond it, a few nodes would be blots
@@ -46,8 +47,7 @@ class Scene:
     links: Edges  # weakest first; its weights are relative widths, about 1
     avoided: Edges
     groups: list[Group]
-    shades: Array | None  # a number for each node, if the first group has a colour scale
-    scale_name: str
+    scale: Scale | None
     names: list[str]
     labelled: Array  # most prominent first
     required: bool  # whether the labels must all show
@@ -97,7 +97,7 @@ class Scene:
 def compose(
     G: nx.Graph,
     groups: Groups = None,
-    colors: Mapping[Any, Any] | None = None,
+    colors: Colors = None,
     labels: Labels = None,
     label_count: int | None = None,
     size: Sizes = None,
@@ -122,10 +122,9 @@ def compose(
         of: dict[Hashable, Any] = grouping.communities(weighted, list(G), names, ranking, seed)
     else:
         of = grouping.group_of_nodes(groups, G)[0]
-    shades = None
-    if grouping.is_scale(of.values()):
-        shades, of = np.array([of.get(node, np.nan) for node in G], float), dict.fromkeys(of, "")
-    colored = grouping.colored(grouping.members_by_name(list(G), of), colors or {})
+    colored, scale = paint(
+        list(G), of, colors, printable(groups) if isinstance(groups, str) else ""
+    )
     colored = [group._replace(name=printable(group.name)) for group in colored]
     radii = RADIUS * np.sqrt(areas)
     if pos is None:
@@ -140,8 +139,7 @@ def compose(
         lengths = np.maximum(np.fromiter(map(len, names), float) / LINE, 1)
         handy = np.lexsort((-strengths, -areas / lengths))
         labelled = prominent(z, ranking, handy, named, min(label_count, MOST_SEARCHED))
-    scale = printable(groups) if isinstance(groups, str) else ""
-    return Scene(z, radii, links, avoided, colored, shades, scale, names, labelled, required)
+    return Scene(z, radii, links, avoided, colored, scale, names, labelled, required)
 
 
 def printable(value: object) -> str:
@@ -165,8 +163,8 @@ def _labels(G: nx.Graph, labels: Any) -> tuple[list[str], Array | None]:
     """The text of every node, and the positions of those that were asked for, if any were."""
     texts: Mapping[Hashable, Any] = {}
     chosen = None
-    if hasattr(labels, "keys"):  # such as a Series
-        labels = dict(labels) or []
+    if (by_node := grouping.as_dict(labels)) is not None:
+        labels = by_node or []
     if isinstance(labels, str | dict):
         texts = grouping.node_values("labels", labels, G)[0]
         labels = None if isinstance(labels, str) else list(texts)
@@ -176,4 +174,4 @@ def _labels(G: nx.Graph, labels: Any) -> tuple[list[str], Array | None]:
         raise TypeError(f"labels={labels} is unclear. Pass label_count={labels}, or [{labels}]")
     elif labels is not None:
         chosen = chosen_positions("labels", labels, positions(G), "G")
-    return [printable(texts.get(node, node)) for node in G], chosen
+    return [printable(short(texts[node]) if node in texts else node) for node in G], chosen

@@ -32,9 +32,12 @@ DRAWING = texts(
         What colours the nodes: a node attribute's name, ``{node: group}``, or the sets that
         ``networkx.community`` returns. ``"communities"`` finds them by Louvain's method, unless
         an attribute has that name, and uses the weights if all are positive. Nodes of no group are
-        grey. More than 12 distinct numbers, not all whole, get a colour scale.
-    colors : dict, optional
-        ``{group: colour}``, for groups that should not get the default one.
+        grey. Sets must not overlap, and are numbered from 1. Numbers get a colour scale if over
+        12 differ and not all are whole, or if over 40 differ and are no numbering from 0 or 1.
+    colors : dict or str, optional
+        ``{group: colour}`` in any of Matplotlib's forms; the other groups get colours unlike
+        these. The name of a colour map, such as ``"viridis"``, puts any numbers on that scale, and
+        a dict, even an empty one, keeps them groups.
     """,
     labels="""
     labels : bool, str, dict or iterable, optional

@@ -64,3 +64,21 @@ def test_measurements_get_a_colour_scale():
     values = {node: node / 4 for node in range(15)}
     figure = brw.plot.interactive_map(nx.path_graph(15), groups=values)
     assert list(figure.data[-1].marker.color) == list(values.values())
+
+
+@pytest.mark.parametrize("red", ["r", "#f00", (1, 0, 0)])
+def test_colours_are_those_of_matplotlib(red):
+    figure = brw.plot.interactive_map(nx.path_graph(3), groups=[{0, 1, 2}], colors={1: red})
+    assert figure.data[-1].marker.color == "rgba(255,0,0,1.000)"
+
+
+def test_hover_shows_every_attribute():
+    G = nx.Graph([(1, 2)])
+    G.add_node(1, title="Sales", sector="Sales")
+    assert "sector: Sales" in brw.plot.interactive_map(G, labels="title").data[-1].hovertext[0]
+
+
+def test_a_picture_is_not_overwritten_by_a_page(tmp_path):
+    with pytest.raises(ValueError, match="would hold HTML"):
+        brw.plot.interactive_map(nx.path_graph(2), tmp_path / "map.png")
+    assert not list(tmp_path.iterdir())

@@ -62,3 +62,9 @@ def test_pixels_add_up_and_lose_nothing(ax):
 def test_a_link_from_elsewhere_is_refused(ax):
     with pytest.raises(ValueError, match=r"filtered has the link \(0, 'x'\)"):
         brw.plot.filter_matrices(nx.path_graph(3), nx.Graph([(0, "x")]), ax=ax)
+
+
+def test_a_pixel_of_the_filtered_counts_holds_only_what_was_kept(ax):
+    data = brw.Biadjacency(np.full((1200, 3), 5))
+    _, _, filtered = images(brw.plot.filter_matrices(data, {"source": [7], "target": [1]}, ax=ax))
+    assert filtered.sum() == filtered[3, 1] == pytest.approx(5)

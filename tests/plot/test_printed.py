@@ -16,6 +16,7 @@ from matplotlib.text import Text
 from scipy.spatial.distance import pdist
 
 import nx_bipartite_rw as brw
+from nx_bipartite_rw.plot.scene import compose
 
 draw = brw.plot.network_map
 
@@ -131,7 +132,7 @@ def test_a_wide_legend_does_not_squeeze_a_new_figure():
 def test_a_long_legend_says_what_it_leaves_out(ax):
     groups = {node: min(node, 44) for node in range(50)}
     draw(nx.empty_graph(50), groups=groups, labels=False, ax=ax)
-    assert legend(ax)[-2:] == ["44", "and 5 smaller groups"]
+    assert legend(ax)[-2:] == ["44", "and 5 more groups"]
     assert len({to_hex(dots.get_facecolor()[0]) for dots in ax.collections[1:]}) == 45
 
 
@@ -162,7 +163,67 @@ def test_measurements_get_a_colour_scale(ax):
     draw(nx.path_graph(15), groups={node: node / 4 for node in range(14)}, ax=ax)
     assert ax.collections[1].get_array().tolist() == [node / 4 for node in range(14)]
     assert ax.collections[1].colorbar is not None
-    assert legend(ax) == ["other"]
+    assert legend(ax) == ["no value"]
+
+
+@pytest.mark.parametrize(
+    ("values", "colors", "is_scale"),
+    [
+        (range(1950, 2000), None, True),
+        ([x**2 for x in range(50)], None, True),
+        (range(1950, 2000), {}, False),
+        (range(1950, 1990), None, False),
+        (np.arange(50.0), None, False),
+    ],
+)
+def test_many_whole_numbers_are_measurements_unless_they_number_groups(values, colors, is_scale):
+    G, groups = nx.empty_graph(len(values)), dict(enumerate(values))
+    assert (compose(G, groups, colors).scale is not None) == is_scale
+
+
+def test_infinity_does_not_undo_a_scale(ax):
+    draw(nx.path_graph(15), groups={node: node / 4 or np.inf for node in range(15)}, ax=ax)
+    assert ax.collections[1].get_clim() == (0.25, 3.5)
+    assert legend(ax) == ["∞"]
+
+
+def test_a_colour_map_puts_whole_numbers_on_a_scale(ax):
+    dots = drawn(draw(nx.path_graph(2), groups={0: 1990, 1: 2020}, colors="gray", ax=ax))
+    assert list(map(to_hex, dots.collections[1].get_facecolor())) == ["#000000", "#ffffff"]
+
+
+@pytest.mark.parametrize("given", ["#0072b2", "tab:blue", (0.1, 0.45, 0.7)])
+def test_no_other_group_gets_a_colour_like_a_given_one(ax, given):
+    draw(nx.path_graph(8), groups={node: node for node in range(8)}, colors={7: given}, ax=ax)
+    colours = np.array([dots.get_facecolor()[0, :3] for dots in ax.collections[1:]])
+    assert to_hex(colours[7]) == to_hex(given)
+    assert pdist(colours).min() > 0.2
+
+
+def test_the_legend_tells_all_groups_apart(ax):
+    long = "word " * 30
+    names = [1 / 3, 1, 2.0, 2101.00001, "1", f"{long}a", f"{long}b"]
+    draw(nx.path_graph(7), groups=dict(enumerate(names)), ax=ax)
+    shown = [name.replace("\n", " ") for name in legend(ax)]
+    assert shown == ["0.333333", "1", "2", "2101.00001", "'1'", *names[-2:]]
+
+
+@pytest.mark.parametrize("dpi", [72, 90, 300])
+def test_the_legend_stays_on_the_page(dpi):
+    ax = draw(nx.path_graph(34), groups={n: str(n / 3) for n in range(34)}, labels=False)
+    matplotlib.pyplot.close(ax.figure)
+    ax.figure.set_dpi(dpi)
+    box = drawn(ax).get_legend().get_window_extent()
+    assert all(ax.figure.bbox.contains(*xy) for xy in box.corners())
+
+
+def test_the_views_of_networkx_give_values_by_node(ax):
+    G = nx.Graph(["ab", "bc"])
+    nx.set_node_attributes(G, {"a": "x", "b": "y", "c": "x"}, "kind")
+    draw(G, groups=G.nodes(data="kind"), size=G.degree, labels=G.nodes, ax=ax)
+    assert legend(ax) == ["x", "y"]
+    assert sorted(label_boxes(ax)) == ["a", "b", "c"]
+    assert ax.collections[1].get_sizes().max() < ax.collections[2].get_sizes()[0]
 
 
 def test_area_follows_size_and_width_follows_weight(ax):
@@ -213,6 +274,14 @@ def test_changes_by_the_user_last(ax):
         ({"groups": ["a", "b"]}, "a dict or a list of sets"),
         ({"groups": "club", "colors": {"officer": "red"}}, "none of the groups.*Officer"),
         ({"groups": {0: ["a", "b"]}}, "node 0 has the groups"),
+        ({"groups": [{0, 1}, {1, 2}]}, "node 1 is in the groups 1 and 2"),
+        ({"groups": 3}, "a dict or a list of sets"),
+        ({"groups": "club", "colors": {"Officer": "bleu"}}, "'Officer' the colour 'bleu'"),
+        ({"groups": "club", "colors": ["red", "blue"]}, "a dict by group"),
+        ({"groups": "club", "colors": "viridis"}, "must give the nodes numbers"),
+        ({"colors": "red"}, "no colour map"),
+        ({"size": list(range(34))[::-1]}, "size must be .* a dict by node, not list"),
+        ({"pos": np.zeros((34, 2))}, "pos must be a dict"),
         ({"labels": "name"}, "labels='name' gives no node a value"),
         ({"labels": [99]}, "99 is in labels but not in G"),
         ({"labels": 10}, "label_count=10"),
