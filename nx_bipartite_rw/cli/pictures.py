@@ -28,7 +28,9 @@ def add_arguments(sub: ArgumentParser) -> None:
 def check(suffix: str, color: str | None, label: str | None = None) -> None:
     """Refuse before the work, not after it. ``suffix`` is that of the output, if there is one."""
     if suffix in SUFFIXES:
-        require("plotly" if suffix == ".html" else "matplotlib", "plot")
+        require("matplotlib", "plot")  # a page takes its colours from it too
+        if suffix == ".html":
+            require("plotly", "plot")
     elif color is not None or label is not None:
         flag = "--label" if color is None else "--color"
         raise ValueError(f"{flag} is for pictures. Add -o with a name in {', '.join(SUFFIXES)}")

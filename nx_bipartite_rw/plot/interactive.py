@@ -17,6 +17,7 @@ from ..support.sparse import Edges
 from .coloring import Colors, short
 from .groups import Groups
 from .measures import Positions, Sizes, degrees_of
+from .palette import GREY
 from .placing.labels import place_labels
 from .scene import (
     AVOIDED_COLOR,
@@ -178,8 +179,13 @@ def _labels(scene: Scene, unit: float, low: complex, high: complex) -> Iterator[
 
 def _descriptions(scene: Scene, G: nx.Graph) -> Iterator[str]:
     degrees = degrees_of(scene.links, len(G))
-    for (node, data), name, degree in zip(G.nodes(data=True), scene.names, degrees, strict=True):
+    group = {at: name for name, members, color in scene.groups if color != GREY for at in members}
+    for at, (node, data) in enumerate(G.nodes(data=True)):
+        name, degree = scene.names[at], degrees[at]
         facts = [f"{key}: {short(value)}" for key, value in data.items()]
+        color = short(scene.scale.values[at]) if scene.scale and at in group else group.get(at)
+        if color and color not in map(printable, map(short, data.values())):
+            facts.append(f"colour: {color}")
         if name != printable(node):
             facts.insert(0, str(node))
         facts.append(f"{degree:,} link{'s' * int(degree != 1)}")

@@ -73,12 +73,15 @@ def test_missing_letters_get_one_warning():
     assert texts(written(nx.path_graph(["東京", "大阪"]))[1]) == {"東京", "大阪"}
 
 
-def test_what_cannot_work_is_refused_first(monkeypatch):
+@pytest.mark.parametrize(
+    ("package", "suffix"), [("matplotlib", ".png"), ("matplotlib", ".html"), ("plotly", ".html")]
+)
+def test_what_cannot_work_is_refused_first(monkeypatch, package, suffix):
     with pytest.raises(ValueError, match="--color is for pictures"):
         pictures.check(".csv", "kind")
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    monkeypatch.setitem(sys.modules, package, None)
     with pytest.raises(ImportError, match=r"\[plot\]"):
-        pictures.check(".png", None)
+        pictures.check(suffix, None)
 
 
 VISITS = "who,where\n" + "".join(f"p{u},e{x}\n" for u in range(20) for x in (0, 1 + u % 2))

@@ -82,3 +82,12 @@ def test_a_picture_is_not_overwritten_by_a_page(tmp_path):
     with pytest.raises(ValueError, match="would hold HTML"):
         brw.plot.interactive_map(nx.path_graph(2), tmp_path / "map.png")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("colors", [None, "viridis"])
+def test_hover_tells_what_a_colour_stands_for(colors):
+    figure = brw.plot.interactive_map(nx.path_graph(2), groups={0: 7}, colors=colors)
+    assert [trace.hovertext[0] for trace in figure.data[1:]] == [
+        "<b>0</b><br>colour: 7<br>1 link",
+        "<b>1</b><br>1 link",
+    ]

@@ -83,3 +83,11 @@ def test_too_much_is_refused(monkeypatch):
     monkeypatch.setattr(scene, "BYTES_PER_EDGE", 1e15)
     with pytest.raises(MemoryError, match=r"drawing 4 edges.*network_map"):
         brw.plot.layout(nx.path_graph(5))
+
+
+def test_small_components_stand_beside_a_large_one():
+    G = brw.ghype_filter(nx.les_miserables_graph(), 0.2, alternative="two-sided", correction=None)
+    pos = brw.plot.layout(G)
+    allies = nx.Graph((u, v) for u, v, sign in G.edges(data="sign") if sign == 1)
+    large = [pos[node] for node in max(nx.connected_components(allies), key=len)]
+    assert np.ptp(large, axis=0)[1] > 0.75 * np.ptp(list(pos.values()), axis=0)[1]

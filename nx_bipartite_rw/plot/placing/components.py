@@ -69,19 +69,23 @@ def _packed(z: Array, sizes: Array) -> Array:
     )
     usual = np.sqrt(boxes.prod(axis=1).sum() * ASPECT)
     widths = np.maximum(usual * np.linspace(0.9, 1.4, 11), boxes[:, 0].max())
-    tried = (_shelved(boxes, width) for width in widths)
-    corners = min(tried, key=lambda corners: ((corners + boxes) / [ASPECT, 1]).max())
+    tried = (_shelved(boxes, width, fit) for fit in (1, 0.5) for width in widths)
+    # The tighter side sets the scale, and the other settles ties.
+    corners = min(tried, key=lambda x: sorted((x + boxes).max(axis=0) / [ASPECT, 1], reverse=True))
     shifts = (corners + boxes / 2) @ [1, -1j] - (low + high) / 2 @ [1, 1j]
     moved: Array = z + shifts.repeat(sizes)
     return moved
 
 
-def _shelved(boxes: Array, width: float) -> Array:
-    """The top left corners, measured downwards. Low boxes stack up beside a tall one."""
+def _shelved(boxes: Array, width: float, fit: float) -> Array:
+    """The top left corners, measured downwards.
+
+    Low boxes stack up beside a tall one, as long as the share ``fit`` of their height finds room.
+    """
     corners = []
     left = right = top = bottom = y = 0.0
     for wide, tall in boxes.tolist():
-        if y + tall > bottom or left + wide > width:
+        if y + fit * tall > bottom or left + wide > width:
             left, y = right, top
         if left + wide > width:
             left = right = 0.0
