@@ -8,7 +8,7 @@ import numpy as np
 
 from ..support.arrays import slices_by_cost
 from ..support.compiling import worth_compiling
-from ..support.parallel import ordered_map
+from ..support.parallel import ordered_map, share_for_threads, thread_count
 from ..support.sparse import Rows, with_data
 from ..support.types import Array
 from .hub_skipping import skippable
@@ -24,6 +24,8 @@ BLOCK_PAIRS = 1 << 19
 PATHS_PER_PAIR = 8
 # Rows share sums only within a block, so such blocks hold this many times the pairs.
 SHARING_BLOCKS = 12
+# A block with fewer pairs is done before another thread has started.
+SMALLEST_BLOCK = 1 << 15
 SECONDS_PER_PATH = 4e-9
 
 
@@ -70,8 +72,8 @@ class Engine:
                 self.product, self.pruning, self._skipped, *paths, self._candidates
             )
 
-    def split(self, rows: Array) -> list[Array]:
-        """Blocks of ``rows`` with about equal work."""
+    def split(self, rows: Array, threads: int = 1) -> list[Array]:
+        """Blocks of ``rows`` with about equal work, and enough of them for the threads."""
         # Each SciPy product sets up arrays as long as a row.
         budget = max(BLOCK_PAIRS, self.shape[1])
         if self._compiled is None:
@@ -81,6 +83,7 @@ class Engine:
             costs, budget = self._compiled.room[rows], BLOCK_PAIRS * SHARING_BLOCKS
         else:
             costs = self._compiled.room[rows] + self._compiled.work[rows] / PATHS_PER_PAIR
+            budget = share_for_threads(costs.sum(), threads, budget, SMALLEST_BLOCK)
         return [rows[part] for part in slices_by_cost(costs + 1, budget)]
 
     def blocks(
@@ -88,7 +91,7 @@ class Engine:
     ) -> Iterator[tuple[int, Rows]]:
         """The first row and the entries of each block, in order."""
         self.accelerate(self.work)
-        parts = self.split(np.arange(self.shape[0]))
+        parts = self.split(np.arange(self.shape[0]), thread_count(workers))
         if self._compiled and self._compiled.shares_sums:  # few blocks, each on all threads
             return ((int(rows[0]), self.score(rows, workers, progress)) for rows in parts)
         return ordered_map(
@@ -108,7 +111,7 @@ class Engine:
             with np.errstate(divide="ignore"):
                 block.data[doubtful] = repair(sources, block.indices[doubtful])
             block = block.keep(block.data >= pruning.threshold)
-        if not pruning.prunes or pruning.triangle:
+        if not pruning.prunes or pruning.triangle or (self._compiled and self._compiled.sorts):
             return block
         # The order in which pairs are found depends on the route, and the result must not.
         best = (strongest(block, pruning.top_k) if pruning.top_k else block).to_csr(self.shape[1])

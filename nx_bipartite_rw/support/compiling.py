@@ -32,10 +32,9 @@ def worth_compiling(seconds: float) -> bool:
 @cache
 def _has_numba() -> bool:
     try:
-        import_module("numba")
+        return not import_module("numba").config.DISABLE_JIT  # kernels cannot run uncompiled
     except ImportError:
         return False
-    return True
 
 
 def helper(function: Function) -> Function:

@@ -15,6 +15,7 @@ from .extras import require
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+TASKS_PER_THREAD = 3
 
 
 def thread_count(workers: int | None) -> int:
@@ -28,6 +29,11 @@ def thread_count(workers: int | None) -> int:
 @cache  # reading it would take longer than a small job
 def _cpu_quota() -> float:
     return min(cpu_quotas(), default=math.inf)
+
+
+def share_for_threads(total: float, threads: int, most: float, least: float) -> float:
+    """The size of a task, so that each thread gets a few of them."""
+    return most if threads == 1 else min(most, max(total / (TASKS_PER_THREAD * threads), least))
 
 
 def ordered_map(

@@ -7,10 +7,10 @@ import numpy as np
 from ...support.compiling import compile_kernel, helper
 from ..pruning import SHORT_OF_ROUNDING
 from .indexing import ONE, ZERO, Index
-from .scanning import pairs_by_scanning
-from .selection import LANES, TINY, floor_of_best, keep_from, move_best_to_front
+from .scanning import TINY, pairs_by_bits, pairs_by_scanning
+from .selection import HALF, floor_of_best, keep_best, keep_from
 from .skipping import pairs_beyond_hubs
-from .sums import add_and_list, add_and_log
+from .sums import add_and_list, add_and_log, fetch_ahead
 from .weighing import apply_formula
 
 # From this many paths for each target, looking at every target beats listing the touched ones.
@@ -31,22 +31,25 @@ def _pairs_by_listing(
 @helper
 def _pairs_by_logging(
     entries: Any, left: Any, right: Any, sums: Any, pairs: Any, history: Any, ranking: Any,
-    keys: Any,
+    ranks: Any,
 ) -> Any:  # fmt: skip
     """Each path's target and the best so far. Repeats get no positive sum. ``sums`` is restored."""
     (columns, weights), (saved, best) = pairs, history
     logged = add_and_log(entries, left, right, sums, columns, saved)
-    for at in range(Index(len(best))):
-        v = best[at]
-        columns[logged + at], weights[logged + at] = v, sums[v]
-        keys[logged + at] = sums[v] * ranking[v] if len(ranking) else sums[v]
+    found = logged + Index(len(best))
+    ranked = len(ranking) and found > HALF
+    for at in range(logged, found):
+        v = best[at - logged]
+        columns[at], weights[at] = v, sums[v]
+        if ranked:
+            ranks[at] = ranking[v]
     for at in range(logged):
         v = columns[at]
         now, before = sums[v], saved[at]
         weights[at], sums[v] = -now, before if before > now else now
-        if len(ranking):
-            keys[at] = -now * ranking[v]
-    return logged + Index(len(best)), logged
+        if ranked:
+            ranks[at] = ranking[v]
+    return found, logged, ranks if ranked else ranks[:0]
 
 
 @helper
@@ -66,22 +69,16 @@ def _weigh(u: Any, own: Any, pairs: Any, found: Any, weighing: Any, statistics: 
 @compile_kernel
 def score_rows(
     plan: Any, left: Any, right: Any, own_targets: Any, weighing: Any, skipping: Any, limits: Any,
-    vectors: Any, scratch: Any, stack: Any, output: Any,
+    bit_columns: Any, scratch: Any, bit_scratch: Any, stack: Any, output: Any,
 ) -> None:  # fmt: skip
-    rows, kept, levels, work = plan
+    rows, kept, levels, work, by_bits = plan
     threshold, top_k, self_loops, triangle, repairs, in_scipys_order = limits
-    sums, shared, shorts, touched, pairs, buffers = scratch
+    sums, shared, touched, pairs, statistics, ranks, spare = scratch
     saved, saved_ends, best, best_sizes = stack
-    (columns, weights), (indptr, indices, data) = pairs, output
-    min_shared, nobody = skipping[2], np.uint32(len(sums))
-    (statistics, lanes), ranking = buffers, weighing[4]
-    keys = statistics[0] if len(ranking) else weights
-    ranked = weighing[5] and min_shared == 1 and ZERO < top_k < LANES
-    shortlist, dense = (
-        (top_k + ONE if ranked else ZERO, ranking),
-        (vectors, shorts, skipping[3]),
-    )
-    full_row = len(sums) * (FULL_ROW_FOR_TOP_K if top_k else FULL_ROW)
+    (columns, weights), (starts, ends, indices, data) = pairs, output
+    min_shared, size, (ranking, ranked) = skipping[2], Index(len(sums)), weighing[4:]
+    shortlisted = top_k + ONE if ranked else ZERO  # one may be the row's own node
+    full_row = size * (FULL_ROW_FOR_TOP_K if top_k else FULL_ROW)
     end, level, u = ZERO, ZERO, ZERO
     for place in range(len(rows) + 1):
         while level > (kept[place] if place < len(rows) else ZERO):
@@ -91,7 +88,9 @@ def score_rows(
                 sums[right[1][members + at]] = saved[saved_ends[level] + at]
         if place == len(rows):
             break
-        u = rows[place]
+        if not by_bits[place]:
+            fetch_ahead(rows, levels, place, left, right)
+        u, end = rows[place], starts[place] if len(starts) else end
         first = Index(own_targets[u]) if triangle else ZERO
         # Each new level is pruned like a row of its own, and the row itself comes last.
         while True:
@@ -99,51 +98,45 @@ def score_rows(
             entries = start, start + ONE if stacking else left[0][u + ONE]
             scans = not stacking and not in_scipys_order and work[place] > full_row
             k = top_k + Index(stacking)  # a level must serve rows that are among its best
-            if min_shared > 1 or skipping[0][u]:
+            if by_bits[place] and not stacking:
+                entries = left[0][u], entries[1]
+                found = pairs_by_bits(
+                    entries, first, left, right, size, pairs, min_shared, shortlisted,
+                    bit_columns, bit_scratch,
+                )  # fmt: skip
+            elif min_shared > 1 or skipping[0][u]:
                 tallies = sums, shared, touched
                 found = pairs_beyond_hubs(u, first, left, right, skipping, tallies, pairs)
-            elif scans or not min_shared or len(vectors):
+            elif scans or not min_shared:
+                shortlist = shortlisted, ranking
                 found = pairs_by_scanning(
-                    entries,
-                    first,
-                    left,
-                    right,
-                    sums,
-                    pairs,
-                    not min_shared,
-                    shortlist,
-                    dense,
-                    buffers,
+                    entries, first, left, right, sums, pairs, not min_shared, shortlist, spare
                 )
             elif not top_k:
                 found = _pairs_by_listing(entries, first, left, right, sums, pairs)
             else:
                 history = saved[saved_ends[level] :], best[level, : best_sizes[level]]
-                found, changed = _pairs_by_logging(
-                    entries, left, right, sums, pairs, history, ranking, keys
+                found, changed, factors = _pairs_by_logging(
+                    entries, left, right, sums, pairs, history, ranking, ranks
                 )
                 if stacking:
                     saved_ends[level + ONE] = saved_ends[level] + changed
                     for at in range(changed):
                         sums[columns[at]] = weights[at]
-                # Only pairs that can be among the best are worth the formula. One may be u.
-                floor = floor_of_best(keys, found, k + ONE, lanes) if ranked else 0.0
-                found = keep_from(
-                    max(floor * SHORT_OF_ROUNDING, TINY), keys, found, weights, columns
-                )
+                # Only pairs that can be among the best are worth the formula.
+                floor = floor_of_best(weights, factors, found, k + ONE, spare) if ranked else 0.0
+                floor = max(floor * SHORT_OF_ROUNDING, TINY)
+                found = keep_from(floor, pairs, factors, found, touched)
 
-            own = nobody if stacking or self_loops else own_targets[u]
+            own = np.uint32(size) if stacking or self_loops else own_targets[u]
             _weigh(u, own, pairs, found, weighing, statistics)
             if top_k:
                 for at in range(found if repairs else ZERO):
                     if weights[at] == np.inf:
                         indices[end], data[end], weights[at] = columns[at], np.inf, np.nan
                         end += ONE
-                floor = floor_of_best(weights, found, k, lanes)
-                floor = floor if stacking else max(floor, threshold)
-                found = keep_from(floor, weights, found, weights, columns)
-                move_best_to_front(weights, columns, found, min(found, k))
-                found = min(found, k)
+                least = -np.inf if stacking else threshold
+                found = keep_best(pairs, found, k, least, touched, spare)
             if not stacking:
                 break
             level += ONE
@@ -155,4 +148,14 @@ def score_rows(
             at = found - ONE - step if in_scipys_order else step
             indices[end], data[end] = columns[at], weights[at]
             end += Index(weights[at] >= threshold)
-        indptr[place + 1] = end
+        ends[place] = end
+
+
+@compile_kernel
+def close_gaps(starts: Any, ends: Any, indices: Any, data: Any) -> None:
+    """Move rows that were written apart up against each other."""
+    end = ZERO
+    for row in range(len(starts)):
+        for at in range(starts[row], ends[row]):
+            indices[end], data[end] = indices[at], data[at]
+            end += ONE

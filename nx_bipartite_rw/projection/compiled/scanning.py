@@ -1,7 +1,6 @@
-"""A row that reaches most targets: add into a full vector, and then look at all of it.
+"""A row that reaches many targets: add into a full vector, and then look at all of it.
 
-Under ``top_k``, nearly full columns of ones are added many targets at a time, as short whole
-numbers. That rounds their factors, so it only shortlists, and the few that pass are summed again.
+``shortlist`` is k and the targets' ranking. With k > 0, only pairs near the k best are listed.
 """
 
 from typing import Any
@@ -10,83 +9,82 @@ import numpy as np
 
 from ...support.compiling import helper
 from ..pruning import SHORT_OF_ROUNDING
+from .bit_sums import place_of, sum_bit_columns
 from .indexing import ONE, ZERO, Index
-from .selection import TINY, floor_of_best
+from .selection import floor_of_best, places_from
 from .sums import add
 
-LARGEST_SHORT = 65535
+TINY = 5e-324  # the least positive double
+ZERO_OR_ONE = np.array([0.0, 1.0])  # quicker than a conversion
+SINGLE_ROUNDING, TINY_SINGLE = 2.0**-23, 2.0**-126
 
 
 @helper
-def _add_vectors(entries: Any, left: Any, vectors: Any, unit: Any, shorts: Any) -> Any:
-    """Set ``shorts`` to the sums in whole units. Returns the largest relative error of a term."""
-    start, stop = entries
-    error = 0.0
-    for v in range(Index(len(shorts))):
-        shorts[v] = 0
-    for first in range(start, stop, Index(4)):
-        a, p, error = _vector(Index(first), stop, left, vectors, unit, error)
-        b, q, error = _vector(Index(first + ONE), stop, left, vectors, unit, error)
-        c, r, error = _vector(Index(first + Index(2)), stop, left, vectors, unit, error)
-        d, s, error = _vector(Index(first + Index(3)), stop, left, vectors, unit, error)
-        for v in range(Index(len(shorts))):
-            shorts[v] += (a[v] & p) + (b[v] & q) + (c[v] & r) + (d[v] & s)
-    return error
-
-
-@helper
-def _vector(entry: Any, stop: Any, left: Any, vectors: Any, unit: Any, error: Any) -> Any:
-    """An entry's column and its factor in units, which is 0 past the end and else at least 1."""
-    real = min(entry, stop - ONE)
-    units = np.ceil(left[2][real] / unit)
-    error = max(error, units * unit / left[2][real] - 1)
-    return vectors[left[1][real]], np.int32(units if entry < stop else 0), error
+def _list_from(least: Any, sums: Any, first: Any, size: Any, pairs: Any) -> Any:
+    (columns, weights), found = pairs, ZERO
+    for v in range(first, size):
+        total = sums[v]
+        columns[found], weights[found] = v, total
+        found += Index(total >= least)
+    return found
 
 
 @helper
 def pairs_by_scanning(
     entries: Any, first: Any, left: Any, right: Any, sums: Any, pairs: Any, all_pairs: Any,
-    shortlist: Any, dense: Any, buffers: Any,
+    shortlist: Any, maxima: Any,
 ) -> Any:  # fmt: skip
-    """Fill ``pairs`` from ``sums`` and the entries. With k > 0, only those near the k best."""
-    (columns, weights), (statistics, lanes), size = pairs, buffers, Index(len(sums))
-    (k, ranking), (vectors, shorts, sums_are_counts) = shortlist, dense
+    """Fill ``pairs`` from ``sums`` and the entries."""
+    (columns, weights), (k, ranking), size = pairs, shortlist, Index(len(sums))
+    for v in range(first, size):
+        weights[v] = sums[v]
+    add(entries, first, left, right, weights)
+    if not k:
+        return _list_from(0.0 if all_pairs else TINY, weights, first, size, pairs)
+    floor = floor_of_best(weights, ranking, size, k, maxima) * SHORT_OF_ROUNDING
+    found = places_from(max(floor, TINY), weights, ranking, size, columns)
+    for at in range(found):
+        weights[at] = weights[columns[at]]
+    return found
+
+
+@helper
+def pairs_by_bits(
+    entries: Any, first: Any, left: Any, right: Any, size: Any, pairs: Any, min_shared: Any,
+    k: Any, bit_columns: Any, scratch: Any,
+) -> Any:  # fmt: skip
+    """The same in single precision. Unless sums are counts, the shortlist is summed again."""
+    (columns, weights), (bits, words, ranking, are_counts) = pairs, bit_columns
+    rough, maxima, for_planes = scratch
     start, stop = entries
-    scattered, total, error = start, 0.0, 0.0
-    while scattered < stop and left[1][scattered] < len(vectors):
-        scattered, total = scattered + ONE, total + left[2][scattered]
+    scattered, error = start, 0.0
+    while scattered < stop and left[1][scattered] + 1 < bits.shape[1]:
+        scattered += ONE
     if scattered > start:
-        unit = 1.0 if sums_are_counts else total / (LARGEST_SHORT - 1.0 - (scattered - start))
-        error = _add_vectors((start, scattered), left, vectors, unit, shorts)
-        for v in range(size):
-            weights[v] = shorts[v] * unit
+        packed = start, scattered
+        error = sum_bit_columns(packed, first, left, words, are_counts, for_planes, rough)
     else:
         for v in range(first, size):
-            weights[v] = sums[v]
-    add((scattered, stop), first, left, right, weights)
-
-    found = ZERO
+            rough[v] = 0
+    add((scattered, stop), first, left, right, rough)
     if not k:
-        for v in range(first, size):
-            columns[found], weights[found] = v, weights[v]
-            found += Index((weights[v] != 0) | all_pairs)
+        return _list_from(min_shared, rough, first, size, pairs)
+
+    roundings = 8 if are_counts else 16 + np.int64(stop - scattered)
+    floor = floor_of_best(rough, ranking, size, k, maxima)
+    floor = max(floor / (1 + error), 0) * (1 - roundings * SINGLE_ROUNDING)
+    found = places_from(max(floor, TINY_SINGLE), rough, ranking, size, columns)
+    if are_counts:
+        for at in range(found):
+            weights[at] = rough[columns[at]]
         return found
-    keys = statistics[0] if len(ranking) else weights
-    for v in range(size if len(ranking) else ZERO):
-        keys[v] = weights[v] * ranking[v]
-    floor = floor_of_best(keys, size, k, lanes) * SHORT_OF_ROUNDING / (1 + error)
-    floor = max(floor, TINY)
-    for v in range(size):
-        if keys[v] >= floor:
-            columns[found] = v
-            found += ONE
-    if scattered > start and not sums_are_counts:
-        for v in columns[:found]:
-            weights[v] = 0
+    for at in range(found):
+        (strip, byte, bit), total = place_of(columns[at]), 0.0
+        line = bits[strip]
         for entry in range(start, scattered):
-            for v in columns[:found]:
-                weights[v] += left[2][entry] * (vectors[left[1][entry], v] & 1)
-        add((scattered, stop), first, left, right, weights)
+            total += left[2][entry] * ZERO_OR_ONE[(line[left[1][entry], byte] >> bit) & ONE]
+        weights[columns[at]] = total
+    add((scattered, stop), first, left, right, weights)
     for at in range(found):
         weights[at] = weights[columns[at]]
     return found

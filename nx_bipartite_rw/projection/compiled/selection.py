@@ -1,46 +1,128 @@
-"""Pick the strongest of a row's pairs, which lie side by side in two arrays."""
+"""Pick the strongest of a row's pairs, which lie side by side in two arrays.
+
+A set of up to 64 pairs is a word with a bit for each, so choosing among them takes few branches.
+Every array has a word's length to spare. A ``ranking`` multiplies the values, unless it is empty.
+"""
 
 from typing import Any
 
 import numpy as np
 
 from ...support.compiling import helper
+from ...support.lanes import WIDTH, bits_set, larger, load, lowest_bit, store
 from .indexing import ONE, ZERO, Index
 
-# The maxima of this many interleaved parts of a row tell how weak its best few can be.
-LANES = 32
-TINY = 5e-324  # the least positive double
+WORD, HALF, STEP = Index(64), Index(32), Index(WIDTH)
+ALL = ~ZERO
 
 
 @helper
-def floor_of_best(weights: Any, found: Any, k: Any, lanes: Any) -> Any:
-    """A weight that at least k of the row reach, found without a branch on the data."""
-    if k > LANES or found <= LANES:
+def _keys(values: Any, ranking: Any, at: Any) -> Any:
+    return load(values, at) * load(ranking, at) if len(ranking) else load(values, at)
+
+
+@helper
+def _first(count: Any) -> Any:
+    return (ONE << count) - ONE if count < WORD else ALL
+
+
+@helper
+def _against(values: Any, size: Any, pivot: Any) -> Any:
+    """The values above the pivot and those that reach it. Bits from ``size`` on mean nothing."""
+    above = reach = ZERO
+    for at in range(ZERO, size, STEP):
+        above |= (load(values, at) > pivot) << Index(at)
+        reach |= (load(values, at) >= pivot) << Index(at)
+    return above, reach
+
+
+@helper
+def _kth_largest(values: Any, size: Any, among: Any, k: Any) -> Any:
+    """Quickselect that moves nothing. Gives −∞ if there are fewer than k."""
+    kth, unsure = -np.inf, among
+    while unsure:
+        pivot = values[lowest_bit(unsure)]
+        above, reach = _against(values, size, pivot)
+        enough = bits_set(reach & among) >= k
+        kth, unsure = pivot if enough else kth, unsure & (above if enough else ~reach)
+    return kth
+
+
+@helper
+def floor_of_best(values: Any, ranking: Any, size: Any, k: Any, maxima: Any) -> Any:
+    """A key that at least k reach: the k-th largest of the maxima of interleaved parts."""
+    parts = HALF if k <= STEP else WORD
+    if k > WORD or size <= parts:
         return -np.inf
-    width = Index(len(lanes))  # with a constant here, the loops are unrolled and not vectorised
-    for lane in range(width):
-        lanes[lane] = weights[found + lane] = -np.inf
-    for start in range(ZERO, found, width):
-        for lane in range(width):
-            weight = weights[Index(start) + lane]
-            lanes[lane] = weight if weight > lanes[lane] else lanes[lane]
-    floor = -np.inf
-    for lane in range(width):
-        reached = ZERO
-        for other in range(width):
-            reached += Index(lanes[other] >= lanes[lane])
-        floor = max(floor, lanes[lane] if reached >= k else -np.inf)
-    return floor
+    store(values, size, -np.inf)
+    store(values, size + STEP, -np.inf)
+    store(maxima, ZERO, -np.inf)
+    nothing = load(maxima, ZERO)
+    for first in range(ZERO, parts, HALF):
+        low = high = nothing
+        for at in range(Index(first), size, parts):
+            low = larger(_keys(values, ranking, at), low)
+            high = larger(_keys(values, ranking, at + STEP), high)
+        store(maxima, first, low)
+        store(maxima, first + STEP, high)
+    return _kth_largest(maxima, parts, _first(parts), k)
 
 
 @helper
-def keep_from(floor: Any, keys: Any, found: Any, weights: Any, columns: Any) -> Any:
-    kept = ZERO
-    for at in range(found):
-        if keys[at] >= floor:
-            weights[kept], columns[kept] = weights[at], columns[at]
-            kept += ONE
+def places_from(floor: Any, values: Any, ranking: Any, size: Any, places: Any) -> Any:
+    """List where the keys reach the floor, in order. Returns how many do."""
+    found = ZERO
+    for start in range(ZERO, size, WORD):
+        reach = ZERO
+        for at in range(ZERO, WORD, STEP):
+            reach |= (_keys(values, ranking, start + at) >= floor) << Index(at)
+        reach &= _first(size - Index(start))
+        while reach:
+            places[found] = Index(start) + lowest_bit(reach)
+            found, reach = found + ONE, reach & (reach - ONE)
+    return found
+
+
+@helper
+def keep_from(floor: Any, pairs: Any, ranking: Any, found: Any, places: Any) -> Any:
+    columns, weights = pairs
+    kept = places_from(floor, weights, ranking, found, places)
+    for at in range(kept):
+        weights[at], columns[at] = weights[places[at]], columns[places[at]]
     return kept
+
+
+@helper
+def keep_best(pairs: Any, found: Any, k: Any, least: Any, places: Any, spare: Any) -> Any:
+    """Keep the k strongest from ``least`` up, with ties to the lower column. Sorts up to 64."""
+    columns, weights = pairs
+    if found > WORD:
+        floor = floor_of_best(weights, weights[:0], found, k, spare)
+        found = keep_from(max(floor, least), pairs, weights[:0], found, places)
+    if found > max(k, WORD):
+        _move_best_to_front(weights, columns, found, k)
+        found = k
+    if found > WORD:
+        return found
+
+    sure, tied = _against(weights, found, least)[1] & _first(found), ZERO
+    if bits_set(sure) > k:
+        above, reach = _against(weights, found, _kth_largest(weights, found, sure, k))
+        sure, tied = sure & above, sure & (reach ^ above)
+    room, waiting = min(k - bits_set(sure), bits_set(tied)), sure | tied
+    while waiting:
+        at, lower = lowest_bit(waiting), ZERO
+        for start in range(ZERO, found, STEP):
+            lower |= (load(columns, start) < columns[at]) << Index(start)
+        ties_before = bits_set(lower & tied)
+        stays = ((sure >> at) & ONE) | Index(ties_before < room)
+        place = bits_set(lower & sure) + min(ties_before, room) if stays else WORD
+        places[place], spare[place] = columns[at], weights[at]
+        waiting &= waiting - ONE
+    found = bits_set(sure) + room
+    for at in range(found):
+        columns[at], weights[at] = places[at], spare[at]
+    return found
 
 
 @helper
@@ -63,7 +145,7 @@ def _sink(weights: Any, columns: Any, size: Any, hole: Any, weight: Any, v: Any)
 
 
 @helper
-def move_best_to_front(weights: Any, columns: Any, found: Any, k: Any) -> None:
+def _move_best_to_front(weights: Any, columns: Any, found: Any, k: Any) -> None:
     for step in range(k >> ONE):
         hole = (k >> ONE) - ONE - step
         _sink(weights, columns, k, hole, weights[hole], columns[hole])

@@ -28,10 +28,12 @@ class Plan(NamedTuple):
     kept: Array
     levels: Array
     work: Array  # the paths through its other columns
+    by_bits: Array  # whether it adds bit vectors instead
 
     @classmethod
     def unshared(cls, rows: Array, work: Array) -> "Plan":
-        return cls(rows, np.zeros(len(rows), np.uint64), np.zeros(len(rows), np.uint64), work)
+        kept, levels = np.zeros((2, len(rows)), np.uint64)
+        return cls(rows, kept, levels, work, np.zeros(len(rows), bool))
 
     def part(self, which: slice) -> "Plan":
         return Plan(*(values[which] for values in self))
@@ -100,7 +102,7 @@ def _alike(u: Any, v: Any, classes: Any, left: Any, sizes: Any, smallest: Any) -
 def _plan_levels(
     plan: Any, classes: Any, left: Any, sizes: Any, smallest: Any, stacked: Any
 ) -> None:
-    rows, kept, levels, work = plan
+    rows, kept, levels, work, _ = plan
     for place in range(len(rows)):
         u, ahead = rows[place], place + FEWEST_ROWS - 1
         if place:

@@ -2,18 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...support.compiling import helper
+from ...support.lanes import bits_set
 from .indexing import ONE, ZERO, Index
 from .sums import add, add_hubs, count_and_list
-
-
-@helper
-def _bits_set(word: Any) -> Any:
-    count = 0
-    while word:
-        word &= word - ONE
-        count += 1
-    return count
 
 
 @helper
@@ -32,7 +26,7 @@ def pairs_beyond_hubs(
 
     reached, found = count_and_list(followed, first, left, right, shared, touched), ZERO
     for v in touched[:reached]:
-        count = shared[v] + (_bits_set(hubs[v] & own_hubs) if own_hubs else 0)
+        count = shared[v] + (np.int64(bits_set(hubs[v] & own_hubs)) if own_hubs else 0)
         columns[found], weights[found], shared[v] = v, count, 0
         found += Index(count >= min_shared)
     if sums_are_counts or not found:

@@ -6,6 +6,7 @@
 from typing import Any
 
 from ...support.compiling import helper
+from ...support.lanes import prefetch
 from .indexing import ONE, ZERO, Index
 
 
@@ -21,10 +22,25 @@ def span(right: Any, via: Any, first: Any) -> Any:
 
 
 @helper
+def fetch_ahead(rows: Any, levels: Any, place: Any, left: Any, right: Any) -> None:
+    """Start the chain of cache misses of the next rows, each a link further than the one after."""
+    if place + 4 >= len(rows):
+        return
+    prefetch(left[0], rows[place + 4])
+    prefetch(left[1], left[0][rows[place + 3]])
+    prefetch(left[2], left[0][rows[place + 3]])
+    for entry in range(left[0][rows[place + 2]], left[0][rows[place + 2] + ONE]):
+        prefetch(right[0], left[1][entry])
+    u = rows[place + 1]
+    for entry in range(left[0][u] + levels[place + 1], left[0][u + ONE]):
+        prefetch(right[1], right[0][left[1][entry]])
+
+
+@helper
 def add(entries: Any, first: Any, left: Any, right: Any, sums: Any) -> None:
     _, members, values, minima = right
     for entry in range(entries[0], entries[1]):
-        factor = left[2][entry]
+        factor = sums.dtype.type(left[2][entry])
         start, stop = span(right, left[1][entry], first)
         if minima:
             for at in range(start, stop):
@@ -66,11 +82,7 @@ def add_and_list(entries: Any, first: Any, left: Any, right: Any, sums: Any, tou
 @helper
 def add_and_log(entries: Any, left: Any, right: Any, sums: Any, touched: Any, saved: Any) -> Any:
     """Log each path's target and its sum before. A sum that has changed is marked by its sign."""
-    # Touching all columns first lets their cache misses overlap.
-    logged, fetched = ZERO, ZERO
-    for entry in range(entries[0], entries[1] if len(right[1]) else entries[0]):
-        fetched += right[1][min(right[0][left[1][entry]], Index(len(right[1]) - 1))]
-    touched[0] = fetched
+    logged = ZERO
     for entry in range(entries[0], entries[1]):
         factor = left[2][entry]
         start, stop = span(right, left[1][entry], ZERO)
