@@ -9,12 +9,12 @@ import numpy as np
 from ..support.arrays import slices_by_cost
 from ..support.compiling import worth_compiling
 from ..support.parallel import ordered_map, share_for_threads, thread_count
-from ..support.sparse import Rows, with_data
+from ..support.sparse import Rows
 from ..support.types import Array
-from .hub_skipping import skippable
 from .product import Product
 from .pruning import Pruning, strongest
 from .scipy_scorer import ScipyScorer
+from .survey import Survey
 
 if TYPE_CHECKING:
     from .compiled.scorer import CompiledScorer
@@ -33,20 +33,18 @@ class Engine:
     """Scores and prunes any rows of one product."""
 
     def __init__(self, product: Product, pruning: Pruning) -> None:
-        self.shape = rows, columns = product.left.shape[0], product.right.shape[1]
-        self.pruning = pruning = replace(pruning, top_k=min(pruning.top_k, columns))
-        self.product = product = _without_hopeless_rows(product, pruning.min_shared)
-        left = product.left
-        reach = np.diff(product.right.indptr).astype(float)[left.indices]
-        self.paths: Array = with_data(left, reach) @ np.ones(left.shape[1])
-        self._skipped, skipped_paths = skippable(product, pruning)
-        self._needed_paths = self.paths - skipped_paths
-        found = self._needed_paths if pruning.min_shared else np.full(rows, columns)
-        self._candidates = np.minimum(found, columns).astype(np.int64)
+        self.shape = product.left.shape[0], product.right.shape[1]
+        self.pruning = replace(pruning, top_k=min(pruning.top_k, self.shape[1]))
+        self.product = _without_hopeless_rows(product, pruning.min_shared)
+        self._survey = Survey(self.product, self.pruning)
+        self.paths, self._candidates = self._survey.paths, self._survey.candidates
+        self._scipy = ScipyScorer(self.product, self.pruning, self._survey)
         self._compiled: CompiledScorer | None = None
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_compiled": None}  # each process loads its own kernel
+        # Each process loads its own kernel, and makes its own tables.
+        scipy = ScipyScorer(self.product, self.pruning, self._survey)
+        return vars(self) | {"_compiled": None, "_scipy": scipy}
 
     @property
     def work(self) -> float:
@@ -67,10 +65,7 @@ class Engine:
         if self._compiled is None and worth_compiling(work * SECONDS_PER_PATH):
             from .compiled.scorer import CompiledScorer
 
-            paths = self.paths, self._needed_paths
-            self._compiled = CompiledScorer(
-                self.product, self.pruning, self._skipped, *paths, self._candidates
-            )
+            self._compiled = CompiledScorer(self.product, self.pruning, self._survey)
 
     def split(self, rows: Array, threads: int = 1) -> list[Array]:
         """Blocks of ``rows`` with about equal work, and enough of them for the threads."""
@@ -78,6 +73,7 @@ class Engine:
         budget = max(BLOCK_PAIRS, self.shape[1])
         if self._compiled is None:
             held = np.maximum(np.minimum(self.paths[rows], self.shape[1]), self._candidates[rows])
+            held = np.maximum(held, self.shape[1] * self._survey.dense)
             costs = held + np.maximum(self.paths[rows], held) / PATHS_PER_PAIR
         elif self._compiled.shares_sums:
             costs, budget = self._compiled.room[rows], BLOCK_PAIRS * SHARING_BLOCKS
@@ -102,7 +98,7 @@ class Engine:
         """The pruned entries of some rows."""
         pruning, repair = self.pruning, self.product.repair
         if self._compiled is None:
-            block = ScipyScorer(self.product, pruning)(rows)
+            block = self._scipy(rows)
         else:
             block = self._compiled(rows, BLOCK_PAIRS * PATHS_PER_PAIR, workers, progress)
         if repair:

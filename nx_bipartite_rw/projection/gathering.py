@@ -16,7 +16,7 @@ MATRIX_BYTES_PER_ENTRY = 12
 SAMPLED_ROWS, SAMPLED_PATHS = (128, 512), 5e7
 # A sample that alone decides on a refusal is wrong with a probability below exp(−CERTAINTY).
 CERTAINTY = 28
-# Memory up to this many entries is reserved at once; untouched pages cost nothing.
+# A result whose bound would not fit grows by this many entries at a time.
 RESERVED_ENTRIES = 1 << 23
 
 WAYS_OUT = (
@@ -56,7 +56,8 @@ def gather(
     blocks = engine.blocks(workers=workers, progress=progress)
     room = entries_that_fit()  # that may have loaded Numba, which takes room of its own
     lengths = np.zeros(engine.shape[0], np.int64)
-    indices = np.empty(min(bound, RESERVED_ENTRIES), engine.product.right.indices.dtype)
+    reserved = bound if bound <= room else RESERVED_ENTRIES  # untouched pages cost nothing
+    indices = np.empty(min(bound, reserved), engine.product.right.indices.dtype)
     data = np.empty(len(indices))
     end = 0
     for first, block in blocks:

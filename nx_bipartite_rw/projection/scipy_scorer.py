@@ -1,22 +1,32 @@
 """The path without Numba: a SciPy product for each block of rows, which is then pruned."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from ..support.arrays import distinct_rows
-from ..support.sparse import Rows, binary
+from ..support.sparse import Rows, binary, with_data
 from ..support.types import Array
 from .product import Product
 from .pruning import Pruning, may_be_strongest
+from .survey import Survey
 
 
 class ScipyScorer:
     """Pairs that need repair come out with infinite weight, and ``top_k`` is only begun."""
 
-    def __init__(self, product: Product, pruning: Pruning) -> None:
-        self.product, self.pruning = product, pruning
-        if pruning.min_shared > 1:
-            self._patterns = binary(product.left), binary(product.right)
+    def __init__(self, product: Product, pruning: Pruning, survey: Survey) -> None:
+        self.product, self.pruning, self._survey = product, pruning, survey
+
+    @cached_property
+    def _patterns(self) -> tuple[csr_array, csr_array]:
+        return binary(self.product.left), binary(self.product.right)
+
+    @cached_property
+    def _table(self) -> Array:
+        table: Array = _short(self.product.right).toarray()
+        return table
 
     def __call__(self, rows: Array) -> Rows:
         product, pruning = self.product, self.pruning
@@ -48,14 +58,24 @@ class ScipyScorer:
     def _multiply(self, rows: Array) -> Rows:
         """Rows of the product, at the pairs that share enough."""
         left, right = self.product.left[rows], self.product.right
+        least = self.pruning.min_shared
+        if self._survey.dense:
+            cells = Rows.of_dense(_short(left) @ self._table)
+            block = cells.keep(cells.data >= least)
+            return block._replace(data=block.data.astype(float))
         sums = _sums_of_minima(left, right) if self.product.minima else left @ right
-        if self.pruning.min_shared == 0:
+        if least == 0:
             return Rows.of_dense(sums.toarray())
-        if self.pruning.min_shared == 1:
-            return Rows.of(sums)
-        shared = self._patterns[0][rows] @ self._patterns[1]
         block = Rows.of(sums)
-        return block.keep(_values_at(shared, sums) >= self.pruning.min_shared)
+        if least == 1:
+            return block
+        if self._survey.are_counts:
+            return block.keep(block.data >= least)
+        return block.keep(_values_at(self._patterns[0][rows] @ self._patterns[1], sums) >= least)
+
+
+def _short(ones: csr_array) -> csr_array:
+    return with_data(ones, np.ones(ones.nnz, np.uint16))
 
 
 def _sums_of_minima(left: csr_array, right: csr_array) -> csr_array:

@@ -10,6 +10,8 @@ from ..support.types import Array
 
 # Within 1/SAFE to SAFE, no product of four weights leaves the range of a double.
 SAFE = 1e70
+# Sorting the columns costs about this many paths for each entry. With fewer, it cannot pay.
+PATHS_TO_SORT = 16
 
 
 class Sides:
@@ -19,15 +21,14 @@ class Sides:
         all_ones = bool((A.data == 1).all())
         self.is_binary = as_sets or all_ones
         # Moving bytes instead of doubles halves the time.
-        values, columns = np.ones(A.nnz, np.int8) if self.is_binary else A.data, A.indices
+        pattern = with_data(A, np.ones(A.nnz, np.int8)) if self.is_binary else A
+        self.rows, self.columns = A, pattern.T.tocsr()
         self.order: Array | None = None
-        if largest_first:
-            self.order = _by_falling_size(np.bincount(columns, minlength=A.shape[1]))
-            place = np.empty(A.shape[1], columns.dtype)
-            place[self.order] = np.arange(A.shape[1])
-            columns = place.take(columns)
-        self.columns = csr_array((values, columns, A.indptr), shape=A.shape).T.tocsr()
-        self.rows = self.columns.T.tocsr() if largest_first else A
+        sizes = np.diff(self.columns.indptr)
+        if largest_first and np.square(sizes, dtype=float).sum() > PATHS_TO_SORT * A.nnz:
+            self.order = _by_falling_size(sizes)
+            self.columns = self.columns[self.order]
+            self.rows = self.columns.T.tocsr()
         if self.is_binary:
             ones = A.data if all_ones else np.ones(A.nnz)
             self.rows, self.columns = with_data(self.rows, ones), with_data(self.columns, ones)

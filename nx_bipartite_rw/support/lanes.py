@@ -106,7 +106,12 @@ def _spread(context: Any, builder: Any, value: Any, given: Any, dtype: Any) -> A
 COMPARISONS = (operator.ge, ">="), (operator.gt, ">"), (operator.lt, "<")
 ARITHMETIC = (
     *((operator.and_, "and_"), (operator.or_, "or_"), (operator.xor, "xor")),
-    *((operator.lshift, "shl"), (operator.rshift, "lshr"), (operator.mul, "fmul")),
+    *(
+        (operator.lshift, "shl"),
+        (operator.rshift, "lshr"),
+    ),
+    *((operator.add, "add"), (operator.sub, "sub")),
+    (operator.mul, "fmul"),  # the only one for floats
 )
 
 

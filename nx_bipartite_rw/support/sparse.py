@@ -9,6 +9,9 @@ from scipy.sparse import coo_array, csr_array, issparse
 from .arrays import row_of_entries
 from .types import Array
 
+# A mask copies runs of this many entries faster than a list of their positions does.
+LONG_RUN = 24
+
 
 class Rows(NamedTuple):
     """The three arrays of a CSR matrix, without the cost of making one. Zeros are entries."""
@@ -28,9 +31,13 @@ class Rows(NamedTuple):
         return cls(np.arange(rows + 1) * columns, indices, table.ravel())
 
     def keep(self, mask: Array) -> "Rows":
-        kept = np.flatnonzero(mask)
-        if len(kept) == len(mask):
+        dropped = len(mask) - np.count_nonzero(mask)
+        if not dropped:
             return self
+        if dropped * LONG_RUN < len(mask):
+            indptr = self.indptr - np.flatnonzero(~mask).searchsorted(self.indptr)
+            return Rows(indptr, self.indices[mask], self.data[mask])
+        kept = np.flatnonzero(mask)
         return Rows(kept.searchsorted(self.indptr), self.indices.take(kept), self.data.take(kept))
 
     def to_csr(self, columns: int) -> csr_array:
@@ -126,14 +133,17 @@ def clean_matrix(A: Any) -> csr_array:
     matrix = Rows(A.indptr, A.indices[:stored], np.asarray(A.data[:stored], float)).to_csr(
         A.shape[1]
     )
-    check_weights(
-        matrix.data,
-        lambda at: f"cell ({row_of_entries(matrix.indptr)[at]}, {matrix.indices[at]})",
-    )
-    if not (matrix.has_canonical_format and matrix.data.all()):
-        matrix = matrix.copy()
-        matrix.sum_duplicates()
-        matrix.eliminate_zeros()
+    if matrix.data.min(initial=1) > 0 and matrix.data.max(initial=1) < np.inf:
+        if matrix.has_canonical_format:
+            return matrix
+    else:
+        check_weights(
+            matrix.data,
+            lambda at: f"cell ({row_of_entries(matrix.indptr)[at]}, {matrix.indices[at]})",
+        )
+    matrix = matrix.copy()
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
     if matrix.data.max(initial=0) == np.inf:
         raise ValueError("repeated cells add up to infinity. Divide the weights by a constant")
     return matrix

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from ...support.compiling import compile_kernel, helper
+from ...support.lanes import store
 from ..pruning import SHORT_OF_ROUNDING
 from .indexing import ONE, ZERO, Index
 from .scanning import TINY, pairs_by_bits, pairs_by_scanning
-from .selection import HALF, floor_of_best, keep_best, keep_from
+from .selection import HALF, STEP, WORD, floor_of_best, keep_from, write_best
 from .skipping import pairs_beyond_hubs
 from .sums import add_and_list, add_and_log, fetch_ahead
 from .weighing import apply_formula
@@ -53,17 +54,21 @@ def _pairs_by_logging(
 
 
 @helper
-def _weigh(u: Any, own: Any, pairs: Any, found: Any, weighing: Any, statistics: Any) -> None:
-    """Turn sums into weights. ``own`` gets none."""
+def _weigh(
+    u: Any, own: Any, least: Any, pairs: Any, found: Any, weighing: Any, statistics: Any
+) -> None:
+    """Turn sums into weights. ``own`` gets none, nor does a sum below ``least``."""
     which, sources, targets, constants, _, _ = weighing
     columns, weights = pairs
-    # Gathered side by side, the pairs go through the formula several at a time.
+    # Gathered side by side and padded, the pairs go through the formula several at a time.
     for statistic in range(len(targets)):
         for at in range(found):
             statistics[statistic, at] = targets[statistic, columns[at]]
-    apply_formula(which, weights, found, (sources[0, u], sources[1, u]), statistics, constants)
-    for at in range(found):
-        weights[at] = np.nan if columns[at] == own else weights[at]
+    store(weights, found, np.nan)
+    padded = (found + STEP - ONE) // STEP * STEP
+    for at in range(padded):
+        weights[at] = np.nan if (columns[at] == own) | (weights[at] < least) else weights[at]
+    apply_formula(which, weights, padded, (sources[0, u], sources[1, u]), statistics, constants)
 
 
 @compile_kernel
@@ -73,8 +78,9 @@ def score_rows(
 ) -> None:  # fmt: skip
     rows, kept, levels, work, by_bits = plan
     threshold, top_k, self_loops, triangle, repairs, in_scipys_order = limits
-    sums, shared, touched, pairs, statistics, ranks, spare = scratch
-    saved, saved_ends, best, best_sizes = stack
+    sums, shared, pairs, statistics, ranks, choosing = scratch
+    touched, maxima = choosing[:2]
+    saved, saved_ends, best, best_sizes, best_weights = stack
     (columns, weights), (starts, ends, indices, data) = pairs, output
     min_shared, size, (ranking, ranked) = skipping[2], Index(len(sums)), weighing[4:]
     shortlisted = top_k + ONE if ranked else ZERO  # one may be the row's own node
@@ -110,7 +116,7 @@ def score_rows(
             elif scans or not min_shared:
                 shortlist = shortlisted, ranking
                 found = pairs_by_scanning(
-                    entries, first, left, right, sums, pairs, not min_shared, shortlist, spare
+                    entries, first, left, right, sums, pairs, not min_shared, shortlist, maxima
                 )
             elif not top_k:
                 found = _pairs_by_listing(entries, first, left, right, sums, pairs)
@@ -124,30 +130,32 @@ def score_rows(
                     for at in range(changed):
                         sums[columns[at]] = weights[at]
                 # Only pairs that can be among the best are worth the formula.
-                floor = floor_of_best(weights, factors, found, k + ONE, spare) if ranked else 0.0
-                floor = max(floor * SHORT_OF_ROUNDING, TINY)
-                found = keep_from(floor, pairs, factors, found, touched)
+                if found > (HALF if len(weighing[2]) else WORD):
+                    floor = floor_of_best(weights, factors, found, k + ONE, maxima) if ranked else 0
+                    floor = max(floor * SHORT_OF_ROUNDING, TINY)
+                    found = keep_from(floor, pairs, factors, found, touched)
 
             own = np.uint32(size) if stacking or self_loops else own_targets[u]
-            _weigh(u, own, pairs, found, weighing, statistics)
-            if top_k:
-                for at in range(found if repairs else ZERO):
-                    if weights[at] == np.inf:
-                        indices[end], data[end], weights[at] = columns[at], np.inf, np.nan
-                        end += ONE
-                least = -np.inf if stacking else threshold
-                found = keep_best(pairs, found, k, least, touched, spare)
+            _weigh(u, own, TINY if min_shared else 0.0, pairs, found, weighing, statistics)
+            if not top_k:
+                for step in range(found):
+                    at = found - ONE - step if in_scipys_order else step
+                    indices[end], data[end] = columns[at], weights[at]
+                    end += Index(weights[at] >= threshold)
+                break
+            for at in range(found if repairs else ZERO):
+                if weights[at] == np.inf:
+                    indices[end], data[end], weights[at] = columns[at], np.inf, np.nan
+                    end += ONE
+            least, chosen, at = threshold, (indices, data), end
+            if stacking:
+                least, chosen, at = -np.inf, (best[level + ONE], best_weights), ZERO
+            found = write_best(pairs, found, k, least, choosing, chosen, at)
             if not stacking:
+                end += found
                 break
             level += ONE
             best_sizes[level] = found
-            for at in range(found):
-                best[level, at] = columns[at]
-
-        for step in range(found):
-            at = found - ONE - step if in_scipys_order else step
-            indices[end], data[end] = columns[at], weights[at]
-            end += Index(weights[at] >= threshold)
         ends[place] = end
 
 

@@ -14,8 +14,9 @@ from ..formulas import FORMULAS
 from ..hub_skipping import hubs_of_targets
 from ..product import EQUAL, Product
 from ..pruning import Pruning
-from .bit_columns import BitColumns, can_serve, padded
-from .indexing import Index, factor, floats, indices
+from ..survey import Survey
+from .bit_columns import BitColumns, padded
+from .indexing import Index, factor, indices
 from .kernel import close_gaps, score_rows
 from .selection import WORD
 from .sharing import LEVELS, Plan, plan_sharing, source_classes
@@ -32,36 +33,25 @@ ONE_AFTER_ANOTHER = np.empty(0, np.uint64)
 class CompiledScorer:
     """Scores blocks of rows. Pairs that need repair come out unpruned, with infinite weight."""
 
-    def __init__(
-        self,
-        product: Product,
-        pruning: Pruning,
-        skipped: Array,
-        paths: Array,
-        needed_paths: Array,
-        candidates: Array,
-    ) -> None:
+    def __init__(self, product: Product, pruning: Pruning, survey: Survey) -> None:
         rows, self._columns = product.left.shape[0], product.right.shape[1]
-        self._left, self._top_k = factor(product.left), pruning.top_k
-        self._sizes = floats(np.diff(product.right.indptr))
+        self._left, self._top_k, self._survey = factor(product.left), pruning.top_k, survey
+        paths, needed_paths, candidates = survey.paths, survey.needed_paths, survey.candidates
         bounded = pruning.top_k > 0 and not product.repair
         #: Whether its rows come out pruned and sorted.
         self.sorts = bool(bounded and pruning.top_k <= WORD)
         #: The entries that the kernel may write for each row.
         self.room: Array = np.minimum(candidates, pruning.top_k) if bounded else candidates
 
-        indptr, members, values = factor(product.right)
-        all_ones = not product.minima and bool((values == 1).all())
-        self._weighted = not all_ones
-        are_counts = all_ones and pruning.min_shared > 0 and bool((self._left[2] == 1).all())
         ranked = product.ranking is not None and pruning.min_shared == 1 and 0 < self._top_k < WORD
-        in_scipys_order = pruning.min_shared == 1 and not (pruning.prunes or pruning.triangle)
-        longest = int(np.diff(product.left.indptr).max(initial=0))
-        takes_bits = (are_counts and not in_scipys_order) or (all_ones and ranked)
-        self._bits = BitColumns(product, self._sizes, are_counts, longest)
-        self._bit_work = np.full(rows, np.inf)
-        if takes_bits and can_serve(product, longest):
-            self._bit_work = self._bits.work(needed_paths)
+        # Nothing sorts such rows later, so they must come as from SciPy: in order only if dense.
+        as_found = pruning.min_shared == 1 and not (pruning.prunes or pruning.triangle)
+        self._bits = BitColumns(product, survey)
+        if as_found:
+            self._bit_work = self._bits.work() if survey.dense else np.full(rows, np.inf)
+        else:
+            wanted = (survey.are_counts or ranked) and self._bits.can_pay()
+            self._bit_work = self._bits.work() if wanted else np.full(rows, np.inf)
 
         self.shares_sums = bool(
             bounded
@@ -71,21 +61,25 @@ class CompiledScorer:
             and paths.sum() < LEVELS * needed_paths.sum()  # else the threshold spares more
         )
         worth_skipping = (pruning.min_shared > 1) | (paths > TWO_PASSES * needed_paths)
-        skipped = skipped * (worth_skipping & (not self.shares_sums))
+        skipped = survey.skipped * (worth_skipping & (not self.shares_sums))
         self._paths = np.where(skipped, needed_paths, paths)
+        if as_found and survey.dense:
+            self._paths = np.full(rows, np.inf)
         self._classes = source_classes(product) if self.shares_sums else EQUAL
         scored = PATHS_TO_CHOOSE if ranked else candidates
         #: What each row costs, in paths, unless sums are shared.
         self.work: Array = np.minimum(self._paths, self._bit_work) + scored
 
+        indptr, members, values = factor(product.right)
         hubs = hubs_of_targets(product) if skipped.any() else np.empty(0, np.uint64)
+        in_scipys_order = as_found and not survey.dense
         switches = pruning.self_loops, pruning.triangle, bool(product.repair), in_scipys_order
         self._arguments = (
             self._left,
-            (indptr, members, np.empty(0) if all_ones else values, product.minima),
+            (indptr, members, np.empty(0) if survey.of_ones else values, product.minima),
             product.own_targets(np.arange(rows)).astype(np.uint32),
             _weighing(product, bool(ranked)),
-            (indices(skipped), hubs, int(pruning.min_shared), are_counts),
+            (indices(skipped), hubs, int(pruning.min_shared), survey.are_counts),
             (float(pruning.threshold), Index(pruning.top_k), *switches),
             self._bits.arguments(),
         )
@@ -95,8 +89,7 @@ class CompiledScorer:
         self, rows: Array, paths_at_once: int, workers: int | None, progress: bool
     ) -> Rows:
         rows = indices(rows)
-        # The kernel may write one entry past a row's last.
-        starts = offsets(self.room[rows] + self.shares_sums).view(np.uint64)
+        starts = offsets(self.room[rows]).view(np.uint64)
         ends = np.zeros(len(rows) + 1, np.uint64)
         columns, weights = np.empty(int(starts[-1]) + 1, np.uint32), np.empty(int(starts[-1]) + 1)
         if not self.shares_sums:
@@ -124,7 +117,7 @@ class CompiledScorer:
     def _shared_plan(self, rows: Array) -> tuple[Array, Plan, Array]:
         """The order of the rows, their plan, and what each costs."""
         smallest = 2 * self._top_k + 32  # a smaller column is followed as fast as its best
-        factors = self._left, self._weighted, self._sizes
+        factors = self._left, not self._survey.of_ones, self._survey.sizes
         order, plan, stacked = plan_sharing(rows, self._classes, *factors, smallest)
         bit_work = self._bit_work[plan.rows]
         work = np.minimum(plan.work, bit_work) + 2 * stacked
@@ -147,15 +140,17 @@ class CompiledScorer:
         tallies = np.zeros(self._columns), np.zeros(self._columns, np.int32)
         touched, columns = np.empty((2, size), np.uint32)
         pairs, statistics = (columns, np.zeros(size)), np.zeros((2, size))
-        return *tallies, touched, pairs, statistics, np.zeros(size), np.empty(int(WORD) + 1)
+        lists = ((np.empty(WORD, np.uint32), np.empty(WORD)) for _ in range(2))
+        return *tallies, pairs, statistics, np.zeros(size), (touched, np.empty(WORD), *lists)
 
     def _largest_stack(self) -> int:
-        return int(np.sort(self._sizes)[-LEVELS:].sum()) if self.shares_sums else 0
+        return int(np.sort(self._survey.sizes)[-LEVELS:].sum()) if self.shares_sums else 0
 
     def _stack(self) -> tuple[Array, ...]:
         saved_ends, best_sizes = np.zeros((2, LEVELS + 1), np.uint64)
         best = np.empty((LEVELS + 1, self._top_k + 1 if self.shares_sums else 1), np.uint32)
-        return np.empty(self._largest_stack() + self._columns + 1), saved_ends, best, best_sizes
+        saved = np.empty(self._largest_stack() + self._columns + 1)
+        return saved, saved_ends, best, best_sizes, np.empty(best.shape[1])
 
 
 def _weighing(product: Product, ranked: bool) -> tuple[Any, ...]:

@@ -13,7 +13,7 @@ from ...support.lanes import WIDTH, bits_set, larger, load, lowest_bit, store
 from .indexing import ONE, ZERO, Index
 
 WORD, HALF, STEP = Index(64), Index(32), Index(WIDTH)
-ALL = ~ZERO
+ALL, SIGN_BIT = ~ZERO, 31
 
 
 @helper
@@ -43,7 +43,10 @@ def _kth_largest(values: Any, size: Any, among: Any, k: Any) -> Any:
     while unsure:
         pivot = values[lowest_bit(unsure)]
         above, reach = _against(values, size, pivot)
-        enough = bits_set(reach & among) >= k
+        count = bits_set(reach & among)
+        if count == k:
+            return pivot
+        enough = count > k
         kth, unsure = pivot if enough else kth, unsure & (above if enough else ~reach)
     return kth
 
@@ -93,35 +96,57 @@ def keep_from(floor: Any, pairs: Any, ranking: Any, found: Any, places: Any) -> 
 
 
 @helper
-def keep_best(pairs: Any, found: Any, k: Any, least: Any, places: Any, spare: Any) -> Any:
-    """Keep the k strongest from ``least`` up, with ties to the lower column. Sorts up to 64."""
+def _append(chosen: Any, pairs: Any, shortlist: Any, end: Any) -> Any:
+    while chosen:
+        at = lowest_bit(chosen)
+        shortlist[0][end], shortlist[1][end] = pairs[0][at], pairs[1][at]
+        end, chosen = end + ONE, chosen & (chosen - ONE)
+    return end
+
+
+@helper
+def _sort(pairs: Any, size: Any, higher: Any, output: Any, start: Any) -> None:
+    """Copy a few pairs in the order of their columns, by counting the higher ones of each."""
     columns, weights = pairs
+    for first in range(ZERO, size, STEP):
+        own = load(columns, first)
+        count = own ^ own
+        for at in range(size):
+            count = count + ((own - columns[at]) >> SIGN_BIT)
+        store(higher, first, count)
+    for at in range(size):
+        place = start + size - ONE - higher[at]
+        output[0][place], output[1][place] = columns[at], weights[at]
+
+
+@helper
+def write_best(
+    pairs: Any, found: Any, k: Any, least: Any, scratch: Any, output: Any, start: Any
+) -> Any:
+    """The k strongest from ``least`` up, with ties to the lower column. Up to 64 come sorted."""
+    (columns, weights), (places, maxima, shortlist, ties) = pairs, scratch
     if found > WORD:
-        floor = floor_of_best(weights, weights[:0], found, k, spare)
+        floor = floor_of_best(weights, weights[:0], found, k, maxima)
         found = keep_from(max(floor, least), pairs, weights[:0], found, places)
     if found > max(k, WORD):
         _move_best_to_front(weights, columns, found, k)
         found = k
     if found > WORD:
+        for at in range(found):
+            output[0][start + at], output[1][start + at] = columns[at], weights[at]
         return found
 
-    sure, tied = _against(weights, found, least)[1] & _first(found), ZERO
-    if bits_set(sure) > k:
-        above, reach = _against(weights, found, _kth_largest(weights, found, sure, k))
-        sure, tied = sure & above, sure & (reach ^ above)
-    room, waiting = min(k - bits_set(sure), bits_set(tied)), sure | tied
-    while waiting:
-        at, lower = lowest_bit(waiting), ZERO
-        for start in range(ZERO, found, STEP):
-            lower |= (load(columns, start) < columns[at]) << Index(start)
-        ties_before = bits_set(lower & tied)
-        stays = ((sure >> at) & ONE) | Index(ties_before < room)
-        place = bits_set(lower & sure) + min(ties_before, room) if stays else WORD
-        places[place], spare[place] = columns[at], weights[at]
-        waiting &= waiting - ONE
-    found = bits_set(sure) + room
-    for at in range(found):
-        columns[at], weights[at] = places[at], spare[at]
+    chosen, listed = _against(weights, found, least)[1] & _first(found), ZERO
+    if bits_set(chosen) > k:
+        above, reach = _against(weights, found, _kth_largest(weights, found, chosen, k))
+        if bits_set(chosen & reach) > k:
+            _sort(
+                ties, _append(chosen & (reach ^ above), pairs, ties, ZERO), places, shortlist, ZERO
+            )
+            reach, listed = above, k - bits_set(chosen & above)
+        chosen &= reach
+    found = _append(chosen, pairs, shortlist, listed)
+    _sort(shortlist, found, places, output, start)
     return found
 
 

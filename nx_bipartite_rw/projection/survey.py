@@ -1,0 +1,46 @@
+"""What the degrees say about a product's work, from which its routes are chosen."""
+
+import numpy as np
+
+from ..support.sparse import with_data
+from ..support.types import Array
+from .hub_skipping import skippable
+from .product import Product
+from .pruning import Pruning
+
+# Counts are dense if whole rows of cells, added this many at a time, cost few steps for each path.
+CELLS_AT_ONCE, STEPS_PER_PATH = 16, 2.5
+# Then ``right`` is held as a table of up to this many cells, and a count fits in 16 bits.
+MOST_CELLS, MOST_SHARED = 1 << 25, 65_535
+
+
+class Survey:
+    def __init__(self, product: Product, pruning: Pruning) -> None:
+        left, right = self._left, self._right = product.left, product.right
+        (rows, middles), columns = left.shape, right.shape[1]
+        self.sizes: Array = np.diff(right.indptr).astype(float)
+        self.longest_row = int(np.diff(left.indptr).max(initial=0))
+        #: Whether each term is just the entry of ``left``, and whether each is 1.
+        self.of_ones = not product.minima and bool((right.data == 1).all())
+        self.are_counts = self.of_ones and pruning.min_shared > 0 and bool((left.data == 1).all())
+
+        self.paths = self.over_columns(self.sizes)
+        self.skipped, skipped_paths = skippable(product, pruning)
+        self.needed_paths = self.paths - skipped_paths
+        found = self.needed_paths if pruning.min_shared else np.full(rows, columns)
+        #: The most pairs that each row can have before they are pruned.
+        self.candidates: Array = np.minimum(found, columns).astype(np.int64)
+        self.dense = bool(
+            self.are_counts
+            and (left.nnz / CELLS_AT_ONCE + rows) * columns < STEPS_PER_PATH * self.paths.sum()
+            and middles * columns <= MOST_CELLS
+            and self.longest_row <= MOST_SHARED
+        )
+
+    def over_columns(self, values: Array) -> Array:
+        """For each row, the sum of a value of each of its columns."""
+        ones = self._right.data
+        if not (self.of_ones and len(ones) == self._left.nnz):
+            ones = np.ones(self._left.nnz)
+        sums: Array = with_data(self._left, ones) @ values
+        return sums
