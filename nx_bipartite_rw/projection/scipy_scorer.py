@@ -63,6 +63,7 @@ class ScipyScorer:
             cells = Rows.of_dense(_short(left) @ self._table)
             block = cells.keep(cells.data >= least)
             return block._replace(data=block.data.astype(float))
+        left.eliminate_zeros()  # the kernel passes them by, and must find pairs in this order
         sums = _sums_of_minima(left, right) if self.product.minima else left @ right
         if least == 0:
             return Rows.of_dense(sums.toarray())
