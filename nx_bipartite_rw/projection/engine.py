@@ -25,7 +25,7 @@ PATHS_PER_PAIR = 8
 # Rows share sums only within a block, so such blocks hold this many times the pairs.
 SHARING_BLOCKS = 12
 # A block with fewer pairs is done before another thread has started.
-SMALLEST_BLOCK = 1 << 15
+SMALLEST_BLOCK = 1 << 16
 SECONDS_PER_PATH = 4e-9
 
 

@@ -47,9 +47,9 @@ def _walk(B: Sides) -> tuple[csr_array, csr_array, Array]:
     B, _ = B.rescaled()
     A, T = B.rows, B.columns
     if B.is_binary:
-        return with_data(A, _inverse(np.diff(T.indptr))[A.indices]), T, B.strengths()
+        return with_data(A, _inverse(np.diff(T.indptr)).take(A.indices)), T, B.strengths()
     roots = np.sqrt(row_sums(T))
-    left = with_data(A, A.data / roots[A.indices])
+    left = with_data(A, A.data / roots.take(A.indices))
     return left, with_data(T, T.data / roots.repeat(np.diff(T.indptr))), B.strengths()
 
 
@@ -194,7 +194,7 @@ def _over_chance(formula: Formula, B: Sides) -> Product:
 
 def _discounted_count(share: Callable[[Array], Array], B: Sides) -> Product:
     A, T = B.rows, B.columns
-    return _sums(with_data(A, share(np.diff(T.indptr).astype(float))[A.indices]), T)
+    return _sums(with_data(A, share(np.diff(T.indptr).astype(float)).take(A.indices)), T)
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,15 @@ from copy import copy
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..support.sparse import row_sums, with_data
+from ..support.compiling import worth_compiling
+from ..support.sparse import binary, row_sums, transposed, with_data
 from ..support.types import Array
 
 # Within 1/SAFE to SAFE, no product of four weights leaves the range of a double.
 SAFE = 1e70
 # Sorting the columns costs about this many paths for each entry. With fewer, it cannot pay.
 PATHS_TO_SORT = 16
+SECONDS_PER_ENTRY = 1e-8
 
 
 class Sides:
@@ -20,18 +22,18 @@ class Sides:
     def __init__(self, A: csr_array, *, as_sets: bool = False, largest_first: bool = False) -> None:
         all_ones = bool((A.data == 1).all())
         self.is_binary = as_sets or all_ones
-        # Moving bytes instead of doubles halves the time.
-        pattern = with_data(A, np.ones(A.nnz, np.int8)) if self.is_binary else A
-        self.rows, self.columns = A, pattern.T.tocsr()
-        self.order: Array | None = None
-        sizes = np.diff(self.columns.indptr)
-        if largest_first and np.square(sizes, dtype=float).sum() > PATHS_TO_SORT * A.nnz:
-            self.order = _by_falling_size(sizes)
-            self.columns = self.columns[self.order]
-            self.rows = self.columns.T.tocsr()
-        if self.is_binary:
-            ones = A.data if all_ones else np.ones(A.nnz)
-            self.rows, self.columns = with_data(self.rows, ones), with_data(self.columns, ones)
+        if as_sets and not all_ones:
+            A = binary(A)
+        column_sizes, transpose = _column_sizes, _transpose
+        if worth_compiling(A.nnz * SECONDS_PER_ENTRY):
+            from .compiled.transposing import column_sizes, transpose
+
+        sizes = column_sizes(A)
+        worth_it = largest_first and np.square(sizes, dtype=float).sum() > PATHS_TO_SORT * A.nnz
+        self.order = _by_falling_size(sizes) if worth_it else None
+        self.rows, self.columns = A, transpose(A, sizes, self.order, self.is_binary)
+        if worth_it:
+            self.rows = transpose(self.columns, np.diff(A.indptr), None, self.is_binary)
 
     def is_whole(self) -> bool:
         return self.is_binary or bool((self.rows.data == np.rint(self.rows.data)).all())
@@ -61,6 +63,14 @@ class Sides:
             with_data(side, side.data * unit) for side in (self.rows, self.columns)
         )
         return other, float(unit)
+
+
+def _column_sizes(A: csr_array) -> Array:
+    return np.bincount(A.indices, minlength=A.shape[1])
+
+
+def _transpose(A: csr_array, sizes: Array, order: Array | None, all_ones: bool) -> csr_array:
+    return transposed(A) if order is None else transposed(A)[order]
 
 
 def _by_falling_size(sizes: Array) -> Array:

@@ -16,15 +16,17 @@ MOST_CELLS, MOST_SHARED = 1 << 25, 65_535
 
 class Survey:
     def __init__(self, product: Product, pruning: Pruning) -> None:
-        left, right = self._left, self._right = product.left, product.right
+        left, right = product.left, product.right
         (rows, middles), columns = left.shape, right.shape[1]
         self.sizes: Array = np.diff(right.indptr).astype(float)
-        self.longest_row = int(np.diff(left.indptr).max(initial=0))
+        self.degrees: Array = np.diff(left.indptr)
+        self.longest_row = int(self.degrees.max(initial=0))
         #: Whether each term is just the entry of ``left``, and whether each is 1.
-        self.of_ones = not product.minima and bool((right.data == 1).all())
-        self.are_counts = self.of_ones and pruning.min_shared > 0 and bool((left.data == 1).all())
+        self.of_ones = not product.minima and _all_ones(right.data)
+        self.are_counts = self.of_ones and pruning.min_shared > 0 and _all_ones(left.data)
 
-        self.paths = self.over_columns(self.sizes)
+        ones = right.data if self.of_ones and right.nnz == left.nnz else np.ones(left.nnz)
+        self.paths: Array = with_data(left, ones) @ self.sizes
         self.skipped, skipped_paths = skippable(product, pruning)
         self.needed_paths = self.paths - skipped_paths
         found = self.needed_paths if pruning.min_shared else np.full(rows, columns)
@@ -37,10 +39,6 @@ class Survey:
             and self.longest_row <= MOST_SHARED
         )
 
-    def over_columns(self, values: Array) -> Array:
-        """For each row, the sum of a value of each of its columns."""
-        ones = self._right.data
-        if not (self.of_ones and len(ones) == self._left.nnz):
-            ones = np.ones(self._left.nnz)
-        sums: Array = with_data(self._left, ones) @ values
-        return sums
+
+def _all_ones(values: Array) -> bool:
+    return bool((values[:8] == 1).all() and (values == 1).all())  # most others fail at once

@@ -33,8 +33,13 @@ def slices_by_cost(costs: Array, budget: float) -> list[slice]:
     total = np.cumsum(costs, dtype=float)
     if total[-1] <= budget:
         return [slice(0, len(costs))]
-    batch = total // (total[-1] / np.ceil(total[-1] / budget) * (1 + 1e-12))
-    cuts = [0, *(np.flatnonzero(np.diff(batch)) + 1).tolist(), len(costs)]
+    count = int(np.ceil(total[-1] / budget))
+    step = total[-1] / count * (1 + 1e-12)
+    if count < len(costs):
+        starts = total.searchsorted(step * np.arange(1, count))
+    else:
+        starts = np.flatnonzero(np.diff(total // step)) + 1
+    cuts = sorted({0, *starts.tolist(), len(costs)})
     return [slice(*ends) for ends in pairwise(cuts)]
 
 

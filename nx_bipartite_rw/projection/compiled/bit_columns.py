@@ -41,15 +41,16 @@ class BitColumns:
         )
 
     def work(self) -> Array:
-        """Choose the columns to pack. Returns what each row then costs, in paths."""
+        """Choose the columns to pack. Returns about what each row then costs, in paths."""
         self._strips = -(-self._targets // STRIP)
         packed, member = self._strips * PLANE + 1, MEMBER
         if not self._survey.are_counts:
             packed, member = packed * PLANES_OF_FACTOR + SECOND_LOOK, 2 * MEMBER
-        costs = self._survey.sizes * member + 1
-        self._count = int(np.append(costs > 2 * packed, False).argmin())
-        costs[: self._count] = packed
-        return self._survey.over_columns(costs) + self._targets * TARGET
+        survey = self._survey
+        self._count = int(np.append(survey.sizes * member + 1 > 2 * packed, False).argmin())
+        columns = np.minimum(survey.degrees * packed, survey.paths * member + survey.degrees)
+        work: Array = columns + self._targets * TARGET
+        return work
 
     def arguments(self) -> tuple[Any, ...]:
         bits = _aligned((self._strips, self._count + 1, STRIP // 8), np.uint8)

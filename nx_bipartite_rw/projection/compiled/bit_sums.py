@@ -16,6 +16,7 @@ STRIP, MOST_PLANES = 512, 32
 STEP, TWO, BYTE, LINE = Index(WIDTH), Index(2), Index(8), Index(STRIP // 8)
 # A row's smallest factor is this many units, so each is rounded by less than one such part.
 UNITS = 128
+BITS_OF_BYTES = ((np.arange(256) >> np.arange(8)[:, None]) & 1).astype(np.float32)
 
 
 @compile_kernel
@@ -23,14 +24,21 @@ def pack(indptr: Any, members: Any, bits: Any) -> None:
     """Fill ``bits[strip, column]``. Its last column stays empty."""
     for column in range(Index(bits.shape[1] - 1)):
         for at in range(indptr[column], indptr[column + ONE]):
-            strip, byte, bit = place_of(members[at])
+            strip, byte, bit = _place_of(members[at])
             bits[strip, column, byte] |= ONE << bit
 
 
 @helper
-def place_of(v: Any) -> Any:
+def _place_of(v: Any) -> Any:
     """A target's strip, byte and bit, chosen so that its sum comes out of the planes in order."""
     return Index(v) // Index(STRIP), Index(v) % LINE, Index(v) // LINE % BYTE
+
+
+@helper
+def holds(bits: Any, column: Any, v: Any) -> Any:
+    """1.0 if v is a member of the column, and else 0.0."""
+    strip, byte, bit = _place_of(v)
+    return BITS_OF_BYTES[bit, bits[strip, column, byte]]
 
 
 @helper

@@ -22,7 +22,7 @@ def indices(values: Array) -> Array:
 
 
 def factor(matrix: csr_array) -> tuple[Array, Array, Array]:
-    if matrix.shape[1] >= 2**31:
-        raise ValueError(f"{matrix.shape[1]:,} nodes on one side are over the limit of 2**31")
+    if max(matrix.shape) >= 2**31:
+        raise ValueError(f"{max(matrix.shape):,} nodes on one side are over the limit of 2**31")
     columns = np.require(matrix.indices, np.int32, ["C", "W"]).view(np.uint32)
     return indices(matrix.indptr), columns, floats(matrix.data)

@@ -9,13 +9,12 @@ import numpy as np
 
 from ...support.compiling import helper
 from ..pruning import SHORT_OF_ROUNDING
-from .bit_sums import place_of, sum_bit_columns
+from .bit_sums import holds, sum_bit_columns
 from .indexing import ONE, ZERO, Index
 from .selection import floor_of_best, places_from
 from .sums import add
 
 TINY = 5e-324  # the least positive double
-ZERO_OR_ONE = np.array([0.0, 1.0])  # quicker than a conversion
 SINGLE_ROUNDING, TINY_SINGLE = 2.0**-23, 2.0**-126
 
 
@@ -78,12 +77,16 @@ def pairs_by_bits(
         for at in range(found):
             weights[at] = rough[columns[at]]
         return found
-    for at in range(found):
-        (strip, byte, bit), total = place_of(columns[at]), 0.0
-        line = bits[strip]
+    for at in range(ZERO, found, Index(4)):  # four sums at once, since each waits on itself
+        last = found - ONE
+        u, v = columns[at], columns[min(at + ONE, last)]
+        w, x = columns[min(at + Index(2), last)], columns[min(at + Index(3), last)]
+        a = b = c = d = 0.0
         for entry in range(start, scattered):
-            total += left[2][entry] * ZERO_OR_ONE[(line[left[1][entry], byte] >> bit) & ONE]
-        weights[columns[at]] = total
+            column, factor = left[1][entry], left[2][entry]
+            a, b = a + factor * holds(bits, column, u), b + factor * holds(bits, column, v)
+            c, d = c + factor * holds(bits, column, w), d + factor * holds(bits, column, x)
+        weights[u], weights[v], weights[w], weights[x] = a, b, c, d
     add((scattered, stop), first, left, right, weights)
     for at in range(found):
         weights[at] = weights[columns[at]]

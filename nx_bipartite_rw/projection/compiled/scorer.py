@@ -117,8 +117,7 @@ class CompiledScorer:
     def _shared_plan(self, rows: Array) -> tuple[Array, Plan, Array]:
         """The order of the rows, their plan, and what each costs."""
         smallest = 2 * self._top_k + 32  # a smaller column is followed as fast as its best
-        factors = self._left, not self._survey.of_ones, self._survey.sizes
-        order, plan, stacked = plan_sharing(rows, self._classes, *factors, smallest)
+        order, plan, stacked = plan_sharing(rows, self._classes, self._left, self._survey, smallest)
         bit_work = self._bit_work[plan.rows]
         work = np.minimum(plan.work, bit_work) + 2 * stacked
         alone = np.minimum(self._paths[plan.rows], bit_work)

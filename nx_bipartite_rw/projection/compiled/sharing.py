@@ -13,7 +13,9 @@ from ...support.arrays import distinct_rows
 from ...support.compiling import compile_kernel, helper
 from ...support.types import Array
 from ..product import Product
+from ..survey import Survey
 from .indexing import ONE, ZERO, Index, indices
+from .sums import fetch_row
 
 LEVELS = 24
 # A level costs about as much as following its column this many times.
@@ -47,16 +49,17 @@ def source_classes(product: Product) -> Array:
 
 
 def plan_sharing(
-    rows: Array, classes: Array, left: Any, weighted: bool, sizes: Array, smallest: int
+    rows: Array, classes: Array, left: Any, survey: Survey, smallest: int
 ) -> tuple[Array, Plan, Array]:
     """The order of the rows, the plan, and the paths in each row's new levels."""
     keys = np.empty(len(rows), np.uint64)
     class_bits = int(classes.max(initial=0)).bit_length()
-    _sort_keys(rows, classes, Index(class_bits), left, left[2].view(np.uint64), weighted, keys)
+    factors, weighted = left[2].view(np.uint64), not survey.of_ones
+    _sort_keys(rows, classes, Index(class_bits), left, factors, weighted, keys)
     order = np.argsort(keys)
-    plan = Plan.unshared(rows[order], np.zeros(len(rows)))
+    plan = Plan.unshared(rows[order], survey.paths[rows[order]])
     stacked = np.zeros(len(rows))
-    _plan_levels(tuple(plan), classes, left, sizes, float(smallest), stacked)
+    _plan_levels(tuple(plan), classes, left, survey.sizes, float(smallest), stacked)
     return order, plan, stacked
 
 
@@ -105,13 +108,14 @@ def _plan_levels(
     rows, kept, levels, work, _ = plan
     for place in range(len(rows)):
         u, ahead = rows[place], place + FEWEST_ROWS - 1
+        fetch_row(rows, place + 8, left)
         if place:
             alike = _alike(u, rows[place - 1], classes, left, sizes, smallest)
             kept[place] = levels[place] = min(levels[place - 1], alike)
         if ahead < len(rows):
             levels[place] = max(kept[place], _alike(u, rows[ahead], classes, left, sizes, smallest))
         start = left[0][u]
-        for entry in range(start + kept[place], start + levels[place]):
-            stacked[place] += sizes[left[1][entry]]
-        for entry in range(start + levels[place], left[0][u + ONE]):
-            work[place] += sizes[left[1][entry]]
+        for level in range(levels[place]):
+            size = sizes[left[1][start + level]]
+            work[place] -= size
+            stacked[place] += size if level >= kept[place] else 0

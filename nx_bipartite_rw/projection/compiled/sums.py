@@ -22,13 +22,20 @@ def span(right: Any, via: Any, first: Any) -> Any:
 
 
 @helper
+def fetch_row(rows: Any, place: Any, left: Any) -> None:
+    """Start the cache misses of a later row."""
+    if place + 2 < len(rows):
+        prefetch(left[0], rows[place + 2])
+        prefetch(left[1], left[0][rows[place]])
+        prefetch(left[2], left[0][rows[place]])
+
+
+@helper
 def fetch_ahead(rows: Any, levels: Any, place: Any, left: Any, right: Any) -> None:
-    """Start the chain of cache misses of the next rows, each a link further than the one after."""
-    if place + 4 >= len(rows):
+    """Each of the next rows gets one link further along its chain of cache misses."""
+    if place + 2 >= len(rows):
         return
-    prefetch(left[0], rows[place + 4])
-    prefetch(left[1], left[0][rows[place + 3]])
-    prefetch(left[2], left[0][rows[place + 3]])
+    fetch_row(rows, place + 3, left)
     for entry in range(left[0][rows[place + 2]], left[0][rows[place + 2] + ONE]):
         prefetch(right[0], left[1][entry])
     u = rows[place + 1]
