@@ -46,6 +46,12 @@ def helper(function: Function) -> Function:
     return function
 
 
+def subroutine(function: Function) -> Function:
+    """A helper that is called and not copied in, so that its loops have the registers to use."""
+    import_module("numba.extending").register_jitable(**OPTIONS)(function)
+    return function
+
+
 def compiled_as(function: Callable[..., Any], replacement: Callable[..., Any]) -> None:
     """Let kernels call ``function``, and run ``replacement`` in its place."""
     typing = wraps(replacement)(lambda *types: replacement)

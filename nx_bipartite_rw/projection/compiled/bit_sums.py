@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ...support.compiling import compile_kernel, helper
-from ...support.lanes import WIDTH, load, store
-from .indexing import ONE, ZERO, Index
+from ...support.compiling import compile_kernel, helper, subroutine
+from ...support.lanes import load, store
+from .indexing import ONE, STEP, ZERO, Index
 
 STRIP, MOST_PLANES = 512, 32
-STEP, TWO, BYTE, LINE = Index(WIDTH), Index(2), Index(8), Index(STRIP // 8)
+TWO, BYTE, LINE = Index(2), Index(8), Index(STRIP // 8)
 # A row's smallest factor is this many units, so each is rounded by less than one such part.
 UNITS = 128
-BITS_OF_BYTES = ((np.arange(256) >> np.arange(8)[:, None]) & 1).astype(np.float32)
+BITS_OF_BYTES = ((np.arange(256) >> np.arange(8)[:, None]) & 1).astype(float)
 
 
 @compile_kernel
@@ -32,13 +32,6 @@ def pack(indptr: Any, members: Any, bits: Any) -> None:
 def _place_of(v: Any) -> Any:
     """A target's strip, byte and bit, chosen so that its sum comes out of the planes in order."""
     return Index(v) // Index(STRIP), Index(v) % LINE, Index(v) // LINE % BYTE
-
-
-@helper
-def holds(bits: Any, column: Any, v: Any) -> Any:
-    """1.0 if v is a member of the column, and else 0.0."""
-    strip, byte, bit = _place_of(v)
-    return BITS_OF_BYTES[bit, bits[strip, column, byte]]
 
 
 @helper
@@ -119,3 +112,27 @@ def sum_bit_columns(
                 sums[start + at] = sums[start + at] + part if digit else part
             scale *= np.float32(256)
     return unit / smallest
+
+
+@helper
+def _reader(bits: Any, targets: Any, at: Any) -> Any:
+    """A target, its byte of each column, and the 0 or 1 that each value of that byte means."""
+    v = targets[min(at, Index(len(targets)) - ONE)]
+    strip, byte, bit = _place_of(v)
+    return v, bits[strip, :, byte], BITS_OF_BYTES[bit]
+
+
+@subroutine
+def sum_exactly(entries: Any, left: Any, bits: Any, targets: Any, sums: Any) -> None:
+    """Set a few targets' sums, in the order of the columns. Three overlap their waits."""
+    for at in range(ZERO, Index(len(targets)), Index(3)):
+        u, bytes_u, holds_u = _reader(bits, targets, Index(at))
+        v, bytes_v, holds_v = _reader(bits, targets, Index(at) + ONE)
+        w, bytes_w, holds_w = _reader(bits, targets, Index(at) + TWO)
+        a = b = c = 0.0
+        for entry in range(entries[0], entries[1]):
+            column, factor = left[1][entry], left[2][entry]
+            a += factor * holds_u[bytes_u[column]]
+            b += factor * holds_v[bytes_v[column]]
+            c += factor * holds_w[bytes_w[column]]
+        sums[u], sums[v], sums[w] = a, b, c

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from ...support.lanes import WIDTH
 from ...support.types import Array
 
 # Unsigned indices spare Numba a test for negative ones at every access.
 Index: Any = np.uint64
-ZERO, ONE = Index(0), Index(1)
+ZERO, ONE, STEP = Index(0), Index(1), Index(WIDTH)
 
 
 def floats(values: Any) -> Array:

@@ -7,11 +7,11 @@ import numpy as np
 from ...support.compiling import compile_kernel, helper
 from ...support.lanes import store
 from ..pruning import SHORT_OF_ROUNDING
-from .indexing import ONE, ZERO, Index
+from .indexing import ONE, STEP, ZERO, Index
 from .scanning import TINY, pairs_by_bits, pairs_by_scanning
-from .selection import HALF, STEP, WORD, floor_of_best, keep_from, write_best
+from .selection import HALF, WORD, floor_of_best, keep_from, write_best
 from .skipping import pairs_beyond_hubs
-from .sums import add_and_list, add_and_log, fetch_ahead
+from .sums import add_and_list, fetch_ahead, list_paths
 from .weighing import apply_formula
 
 # From this many paths for each target, looking at every target beats listing the touched ones.
@@ -35,8 +35,14 @@ def _pairs_by_logging(
     ranks: Any,
 ) -> Any:  # fmt: skip
     """Each path's target and the best so far. Repeats get no positive sum. ``sums`` is restored."""
-    (columns, weights), (saved, best) = pairs, history
-    logged = add_and_log(entries, left, right, sums, columns, saved)
+    (columns, weights), (saved, best, alone) = pairs, history
+    logged = list_paths(entries, left, right, pairs)
+    if alone and entries[1] - entries[0] == ONE and logged <= HALF:
+        return logged, logged, ranks[:0]  # its terms are its sums
+    for at in range(logged):  # a sum that has changed is marked by its sign
+        v = columns[at]
+        saved[at] = before = sums[v]
+        sums[v] = -abs(before) - weights[at]
     found = logged + Index(len(best))
     ranked = len(ranking) and found > HALF
     for at in range(logged, found):
@@ -67,7 +73,8 @@ def _weigh(
     store(weights, found, np.nan)
     padded = (found + STEP - ONE) // STEP * STEP
     for at in range(padded):
-        weights[at] = np.nan if (columns[at] == own) | (weights[at] < least) else weights[at]
+        # A product, since a store that is sometimes skipped is slow on some processors.
+        weights[at] *= np.nan if (columns[at] == own) | (weights[at] < least) else 1.0
     apply_formula(which, weights, padded, (sources[0, u], sources[1, u]), statistics, constants)
 
 
@@ -121,7 +128,11 @@ def score_rows(
             elif not top_k:
                 found = _pairs_by_listing(entries, first, left, right, sums, pairs)
             else:
-                history = saved[saved_ends[level] :], best[level, : best_sizes[level]]
+                history = (
+                    saved[saved_ends[level] :],
+                    best[level, : best_sizes[level]],
+                    not levels[place],
+                )
                 found, changed, factors = _pairs_by_logging(
                     entries, left, right, sums, pairs, history, ranking, ranks
                 )

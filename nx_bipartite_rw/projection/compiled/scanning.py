@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...support.compiling import helper
+from ...support.compiling import helper, subroutine
 from ..pruning import SHORT_OF_ROUNDING
-from .bit_sums import holds, sum_bit_columns
+from .bit_sums import sum_bit_columns, sum_exactly
 from .indexing import ONE, ZERO, Index
 from .selection import floor_of_best, places_from
 from .sums import add
@@ -28,7 +28,7 @@ def _list_from(least: Any, sums: Any, first: Any, size: Any, pairs: Any) -> Any:
     return found
 
 
-@helper
+@subroutine
 def pairs_by_scanning(
     entries: Any, first: Any, left: Any, right: Any, sums: Any, pairs: Any, all_pairs: Any,
     shortlist: Any, maxima: Any,
@@ -47,7 +47,7 @@ def pairs_by_scanning(
     return found
 
 
-@helper
+@subroutine
 def pairs_by_bits(
     entries: Any, first: Any, left: Any, right: Any, size: Any, pairs: Any, min_shared: Any,
     k: Any, bit_columns: Any, scratch: Any,
@@ -77,16 +77,7 @@ def pairs_by_bits(
         for at in range(found):
             weights[at] = rough[columns[at]]
         return found
-    for at in range(ZERO, found, Index(4)):  # four sums at once, since each waits on itself
-        last = found - ONE
-        u, v = columns[at], columns[min(at + ONE, last)]
-        w, x = columns[min(at + Index(2), last)], columns[min(at + Index(3), last)]
-        a = b = c = d = 0.0
-        for entry in range(start, scattered):
-            column, factor = left[1][entry], left[2][entry]
-            a, b = a + factor * holds(bits, column, u), b + factor * holds(bits, column, v)
-            c, d = c + factor * holds(bits, column, w), d + factor * holds(bits, column, x)
-        weights[u], weights[v], weights[w], weights[x] = a, b, c, d
+    sum_exactly((start, scattered), left, bits, columns[:found], weights)
     add((scattered, stop), first, left, right, weights)
     for at in range(found):
         weights[at] = weights[columns[at]]

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ...support.compiling import helper
-from ...support.lanes import WIDTH, bits_set, larger, load, lowest_bit, store
-from .indexing import ONE, ZERO, Index
+from ...support.lanes import bits_set, larger, load, lowest_bit, store
+from .indexing import ONE, STEP, ZERO, Index
 
-WORD, HALF, STEP = Index(64), Index(32), Index(WIDTH)
+WORD, HALF = Index(64), Index(32)
 ALL, SIGN_BIT = ~ZERO, 31
 
 

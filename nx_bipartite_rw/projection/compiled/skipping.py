@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from ...support.compiling import helper
+from ...support.compiling import subroutine
 from ...support.lanes import bits_set
 from .indexing import ONE, ZERO, Index
 from .sums import add, add_hubs, count_and_list
 
 
-@helper
+@subroutine
 def pairs_beyond_hubs(
     u: Any, first: Any, left: Any, right: Any, skipping: Any, scratch: Any, pairs: Any
 ) -> Any:

@@ -6,8 +6,8 @@
 from typing import Any
 
 from ...support.compiling import helper
-from ...support.lanes import prefetch
-from .indexing import ONE, ZERO, Index
+from ...support.lanes import load, prefetch, store
+from .indexing import ONE, STEP, ZERO, Index
 
 
 @helper
@@ -41,6 +41,7 @@ def fetch_ahead(rows: Any, levels: Any, place: Any, left: Any, right: Any) -> No
     u = rows[place + 1]
     for entry in range(left[0][u] + levels[place + 1], left[0][u + ONE]):
         prefetch(right[1], right[0][left[1][entry]])
+        prefetch(right[1], right[0][left[1][entry]] + STEP)
 
 
 @helper
@@ -87,19 +88,23 @@ def add_and_list(entries: Any, first: Any, left: Any, right: Any, sums: Any, tou
 
 
 @helper
-def add_and_log(entries: Any, left: Any, right: Any, sums: Any, touched: Any, saved: Any) -> Any:
-    """Log each path's target and its sum before. A sum that has changed is marked by its sign."""
-    logged = ZERO
+def list_paths(entries: Any, left: Any, right: Any, pairs: Any) -> Any:
+    """Each path's target and term, so that one loop can take them all, however short a column."""
+    (columns, weights), listed = pairs, ZERO
     for entry in range(entries[0], entries[1]):
         factor = left[2][entry]
         start, stop = span(right, left[1][entry], ZERO)
-        for at in range(start, stop if factor else start):
-            v = right[1][at]
-            before = sums[v]
-            touched[logged], saved[logged] = v, before
-            sums[v] = -abs(before) - _term(factor, right, at)
-            logged += ONE
-    return logged
+        size = stop - start if factor else ZERO
+        if len(right[2]) or stop + STEP > Index(len(right[1])):
+            for at in range(size):
+                columns[listed + at] = right[1][start + at]
+                weights[listed + at] = _term(factor, right, start + at)
+        else:
+            for at in range(ZERO, size, STEP):
+                store(columns, listed + at, load(right[1], start + at))
+                store(weights, listed + at, factor)
+        listed += size
+    return listed
 
 
 @helper
