@@ -108,7 +108,8 @@ def project(
     options = {name: value for name, value in locals().items() if name != "npartitions"}
     dask, request = require("dask", "dask"), Request(**options)
     job = request.job
-    costs = (job.engine.row_bounds() + 1) / PARTITION_EDGES + job.engine.paths / PARTITION_PATHS
+    engine = job.engine
+    costs = (engine.row_bounds() + 1) / PARTITION_EDGES + engine.row_work() / PARTITION_PATHS
     parts = _partitions(costs, npartitions)
     shared_job = dask.delayed(job, traverse=False)
     blocks = [dask.delayed(_score)(shared_job, part.start, part.stop) for part in parts]

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 from designs import planted
 from helpers import random_matrix
+from scipy import sparse
 
 import nx_bipartite_rw as brw
 from nx_bipartite_rw.backbone import census
@@ -108,6 +109,16 @@ def test_the_cluster_skips_hubs_to_the_same_backbone():
     found = nx.from_pandas_edgelist(frame, edge_attr=True)
     assert len(frame) == expected.size() > 20
     assert all(found.edges[edge] == attributes for edge, attributes in expected.edges.items())
+
+
+@pytest.mark.parametrize("options", [{"top_k": 3}, {"min_shared": 2}])
+def test_a_hub_that_is_spared_adds_no_partitions(options, monkeypatch):
+    pytest.importorskip("numba")
+    monkeypatch.setenv("NX_BIPARTITE_RW_NUMBA", "1")
+    couples = sparse.kron(sparse.eye(50_000), np.ones((2, 1)))
+    data = brw.Biadjacency(sparse.hstack([couples, np.ones((100_000, 1))]))
+    assert brw.distributed.project(data, **options).npartitions == 1
+    assert brw.distributed.project(data).npartitions > 10
 
 
 @pytest.mark.usefixtures("client")

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from ..projection.engine import Engine
 from ..projection.formulas import plain
-from ..projection.gathering import weights_at
+from ..projection.looking_up import weights_at
 from ..projection.product import Product
 from ..projection.pruning import Pruning
 from ..significance.corrections import ROUNDING, multiplier, significant

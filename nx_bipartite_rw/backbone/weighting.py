@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..projection.engine import Engine
-from ..projection.gathering import weights_at
 from ..projection.job import Projection
+from ..projection.looking_up import weights_at
 from ..projection.pruning import Pruning, strongest
 from ..support.arrays import find_sorted, offsets
 from ..support.pairs import PairSpace

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..support.arrays import slices_by_cost
 from ..support.compiling import worth_compiling
 from ..support.parallel import ordered_map, share_for_threads, thread_count
-from ..support.sparse import Rows
+from ..support.sparse import Rows, transposed
 from ..support.types import Array
 from .product import Product
 from .pruning import Pruning, strongest
@@ -51,6 +53,10 @@ class Engine:
         """Two-step paths to follow, and pairs to score, if no hub is spared."""
         return float(np.maximum(self.paths, self._candidates).sum())
 
+    @cached_property
+    def target_rows(self) -> csr_array:
+        return transposed(self.product.right)
+
     def row_bounds(self) -> Array:
         """The most entries that each row of the result can have."""
         rows, columns = self.shape
@@ -67,6 +73,11 @@ class Engine:
 
             self._compiled = CompiledScorer(self.product, self.pruning, self._survey)
 
+    def row_work(self) -> Array:
+        """What each row costs, in paths, once its hubs are spared."""
+        self.accelerate(self.work)
+        return self._compiled.routes.work_with_sharing() if self._compiled else self.paths
+
     def split(self, rows: Array, threads: int = 1) -> list[Array]:
         """Blocks of ``rows`` with about equal work, and enough of them for the threads."""
         # Each SciPy product sets up arrays as long as a row.
@@ -75,10 +86,10 @@ class Engine:
             held = np.maximum(np.minimum(self.paths[rows], self.shape[1]), self._candidates[rows])
             held = np.maximum(held, self.shape[1] * self._survey.dense)
             costs = held + np.maximum(self.paths[rows], held) / PATHS_PER_PAIR
-        elif self._compiled.shares_sums:
+        elif self._compiled.routes.shares_sums:
             costs, budget = self._compiled.room[rows], BLOCK_PAIRS * SHARING_BLOCKS
         else:
-            costs = self._compiled.room[rows] + self._compiled.work[rows] / PATHS_PER_PAIR
+            costs = self._compiled.room[rows] + self._compiled.routes.work[rows] / PATHS_PER_PAIR
             budget = share_for_threads(costs.sum(), threads, budget, SMALLEST_BLOCK)
         return [rows[part] for part in slices_by_cost(costs + 1, budget)]
 
@@ -88,7 +99,7 @@ class Engine:
         """The first row and the entries of each block, in order."""
         self.accelerate(self.work)
         parts = self.split(np.arange(self.shape[0]), thread_count(workers))
-        if self._compiled and self._compiled.shares_sums:  # few blocks, each on all threads
+        if self._compiled and self._compiled.routes.shares_sums:  # few blocks, each on all threads
             return ((int(rows[0]), self.score(rows, workers, progress)) for rows in parts)
         return ordered_map(
             lambda rows: (int(rows[0]), self.score(rows)), parts, workers=workers, progress=progress
@@ -97,17 +108,17 @@ class Engine:
     def score(self, rows: Array, workers: int | None = 1, progress: bool = False) -> Rows:
         """The pruned entries of some rows."""
         pruning, repair = self.pruning, self.product.repair
-        if self._compiled is None:
+        compiled = self._compiled  # another thread may load the kernel meanwhile
+        if compiled is None:
             block = self._scipy(rows)
         else:
-            block = self._compiled(rows, BLOCK_PAIRS * PATHS_PER_PAIR, workers, progress)
+            block = compiled(rows, BLOCK_PAIRS * PATHS_PER_PAIR, workers, progress)
         if repair:
             doubtful = np.flatnonzero(block.data == np.inf)
             sources = rows[block.indptr.searchsorted(doubtful, "right") - 1]
-            with np.errstate(divide="ignore"):
-                block.data[doubtful] = repair(sources, block.indices[doubtful])
+            block.data[doubtful] = repair(sources, block.indices[doubtful])
             block = block.keep(block.data >= pruning.threshold)
-        if not pruning.prunes or pruning.triangle or (self._compiled and self._compiled.sorts):
+        if not pruning.prunes or pruning.triangle or (compiled and compiled.sorts):
             return block
         # The order in which pairs are found depends on the route, and the result must not.
         best = (strongest(block, pruning.top_k) if pruning.top_k else block).to_csr(self.shape[1])

@@ -1,15 +1,12 @@
 """Gather the blocks of a projection into one result, unless it cannot fit in memory."""
 
 import math
-from collections import deque
 
 import numpy as np
 
 from ..support import memory
 from ..support.arrays import offsets
-from ..support.parallel import ordered_map
 from ..support.sparse import Rows
-from ..support.types import Array
 from .engine import Engine
 
 MATRIX_BYTES_PER_ENTRY = 12
@@ -83,24 +80,6 @@ def count_entries(engine: Engine, workers: int | None = None, enough: float = ma
         if total > enough:
             break
     return total
-
-
-def weights_at(engine: Engine, sources: Array, targets: Array, workers: int | None = None) -> Array:
-    """The result's cells at some pairs, sorted by source; 0 where it has no entry."""
-    weights, columns = np.zeros(len(sources)), engine.shape[1]
-    rows = sources[np.diff(sources, prepend=-1) != 0]
-    engine.accelerate(engine.paths[rows].sum())
-
-    def look_up(part: Array) -> None:
-        block = engine.score(part)
-        pairs = slice(*sources.searchsorted([part[0], part[-1] + 1]))
-        local = np.arange(len(part)).repeat(np.diff(sources.searchsorted(part), append=pairs.stop))
-        dense = len(part) * columns <= 8 * len(block.data)
-        table = block.to_csr(columns).toarray() if dense else block.to_sorted_csr(columns)
-        weights[pairs] = table[local, targets[pairs]]
-
-    deque(ordered_map(look_up, engine.split(rows), workers=workers), maxlen=0)
-    return weights
 
 
 def _sampled_size(engine: Engine) -> tuple[float, float]:

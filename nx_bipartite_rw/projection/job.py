@@ -138,6 +138,11 @@ class Projection:
         return bound, False
 
 
+def check_within(sources: Array | None, among: Array | None, name: Callable[[int], str]) -> None:
+    if among is not None and sources is not None and len(out := np.setdiff1d(sources, among)):
+        raise ValueError(f"{name(out[0])} is in sources but not in among. Add it there")
+
+
 def over_all_pairs(method: str, options: dict[str, Any]) -> dict[str, Any]:
     """Options for recommending and evaluating, where a method scores every pair that it can."""
     able = method_named(method).all_pairs and options.get("min_shared", 1) == 1

@@ -10,7 +10,7 @@ from ..support.docstrings import documented
 from ..support.sparse import Rows, binary, clean_matrix
 from ..support.texts import RUNNING
 from ..support.types import Array
-from .job import Projection
+from .job import Projection, check_within
 from .texts import PROJECTING
 
 
@@ -80,8 +80,7 @@ def project(
     A = clean_matrix(A)
     size = A.shape[0]
     among, sources = _row_numbers("among", among, size), _row_numbers("sources", sources, size)
-    if among is not None and sources is not None and len(out := np.setdiff1d(sources, among)):
-        raise ValueError(f"row {out[0]} is in sources but not in among. Add it there")
+    check_within(sources, among, "row {}".format)
     job = Projection(
         A if weight else binary(A), method, as_edges=False, lam=lam, among=among, sources=sources,
         threshold=threshold, top_k=top_k, min_shared=min_shared, self_loops=self_loops,

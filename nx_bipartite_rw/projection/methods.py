@@ -171,7 +171,8 @@ def _inverse_distance_by_subtraction(
     for part in slices_by_cost(degrees[sources] + degrees[targets] + 1, 1 << 20):
         gaps = A[sources[part]] - A[targets[part]]
         squared[part] = row_sums(with_data(gaps, gaps.data * gaps.data))
-    weights: Array = np.minimum(unit / np.sqrt(squared), identical)
+    with np.errstate(divide="ignore"):
+        weights: Array = np.minimum(unit / np.sqrt(squared), identical)
     return weights
 
 

@@ -50,6 +50,13 @@ class Product(NamedTuple):
         terms: Array = np.minimum(left, right) if self.minima else left * right
         return terms
 
+    def weigh(self, sums: Array, at_sources: Callable[[Array], Array], targets: Array) -> Array:
+        """The formula on some pairs. ``at_sources`` spreads a value of each row over them."""
+        ends = list(map(at_sources, self.sources)), [values[targets] for values in self.targets]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            weights: Array = self.formula(sums, *ends, self.constants)
+        return weights
+
     def terms_of_pair(self, u: int, v: int) -> tuple[Array, Array]:
         """The data's columns that a source and a target share, and what each adds to their sum."""
         left, right = self.left[[u]].toarray()[0], self.right[:, [v]].toarray()[:, 0]

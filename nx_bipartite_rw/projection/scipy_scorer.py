@@ -39,13 +39,7 @@ class ScipyScorer:
             # One more than top_k, since a row may still hold its own node.
             block = block.keep(may_be_strongest(block._replace(data=keys), pruning.top_k + 1))
         lengths = np.diff(block.indptr)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            weights = product.formula(
-                block.data,
-                [values[rows].repeat(lengths) for values in product.sources],
-                [values[block.indices] for values in product.targets],
-                product.constants,
-            )
+        weights = product.weigh(block.data, lambda of: of[rows].repeat(lengths), block.indices)
         keep = weights >= pruning.threshold
         if pruning.triangle or not pruning.self_loops:
             own = product.own_targets(rows).astype(block.indices.dtype).repeat(lengths)

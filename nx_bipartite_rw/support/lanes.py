@@ -23,10 +23,12 @@ class Lanes(types.Type):  # type: ignore[misc]
         super().__init__(f"Lanes({dtype})")
 
 
-@extending.register_model(Lanes)
 def _model(manager: Any, lanes: Lanes) -> Any:
     vector = ir.VectorType(manager.lookup(lanes.dtype).get_value_type(), WIDTH)
     return extending.models.PrimitiveModel(manager, lanes, vector)
+
+
+extending.register_model(Lanes)(_model)
 
 
 def _instruction(typer: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
@@ -103,16 +105,10 @@ def _spread(context: Any, builder: Any, value: Any, given: Any, dtype: Any) -> A
     return builder.shuffle_vector(first, empty, ir.VectorType(cgutils.int32_t, WIDTH)(None))
 
 
-COMPARISONS = (operator.ge, ">="), (operator.gt, ">"), (operator.lt, "<")
-ARITHMETIC = (
-    *((operator.and_, "and_"), (operator.or_, "or_"), (operator.xor, "xor")),
-    *(
-        (operator.lshift, "shl"),
-        (operator.rshift, "lshr"),
-    ),
-    *((operator.add, "add"), (operator.sub, "sub")),
-    (operator.mul, "fmul"),  # the only one for floats
-)
+# An operator's name, and LLVM's. Floats are multiplied and compared; the rest is for integers.
+COMPARISONS = ("ge", ">="), ("gt", ">")
+BITWISE = ("and_", "and_"), ("or_", "or_"), ("xor", "xor"), ("lshift", "shl"), ("rshift", "lshr")
+ARITHMETIC = ("add", "add"), ("sub", "sub"), ("mul", "fmul")
 
 
 def _operate(name: str, context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -120,8 +116,7 @@ def _operate(name: str, context: Any, builder: Any, signature: Any, values: Any)
     operands = values[0], _spread(context, builder, values[1], signature.args[1], dtype)
     if isinstance(signature.return_type, Lanes):
         return getattr(builder, name)(*operands)
-    compare = builder.fcmp_ordered if isinstance(dtype, types.Float) else builder.icmp_unsigned
-    bits = builder.bitcast(compare(name, *operands), ir.IntType(WIDTH))
+    bits = builder.bitcast(builder.fcmp_ordered(name, *operands), ir.IntType(WIDTH))
     return builder.zext(bits, ir.IntType(64))
 
 
@@ -132,8 +127,9 @@ def _define_operators() -> None:
     def word(a: Any, b: Any) -> Any:
         return types.uint64 if isinstance(a, Lanes) else None
 
-    for table, typer in (ARITHMETIC, same), (COMPARISONS, word):
-        for function, name in table:
+    for table, typer in (BITWISE + ARITHMETIC, same), (COMPARISONS, word):
+        for ours, name in table:
+            function = getattr(operator, ours)
             extending.type_callable(function)(lambda _, typer=typer: typer)
             extending.lower_builtin(function, Lanes, types.Any)(partial(_operate, name))
 

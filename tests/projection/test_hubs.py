@@ -7,6 +7,7 @@ from scipy import sparse
 import nx_bipartite_rw as brw
 from nx_bipartite_rw.projection import engine
 from nx_bipartite_rw.projection.job import Projection
+from nx_bipartite_rw.projection.looking_up import weights_at
 from nx_bipartite_rw.projection.methods import METHODS
 
 pytest.importorskip("numba")
@@ -72,8 +73,8 @@ def test_a_column_that_holds_every_node_adds_no_quadratic_work(method, options, 
     from nx_bipartite_rw.projection.compiled import scorer
 
     def counting(plan, left, right, *rest):
-        *_, levels, work = plan
-        followed.append(work.sum() + size * (levels[0] > 0))
+        _, _, levels, work, by_bits = plan
+        followed.append(work.sum() + size * by_bits.sum() + size * (levels[0] > 0))
         score_rows(plan, left, right, *rest)
 
     size, followed, score_rows = 6000, [], scorer.score_rows
@@ -84,6 +85,76 @@ def test_a_column_that_holds_every_node_adds_no_quadratic_work(method, options, 
     P = Projection(sparse.csr_array(A), method, as_edges=False, **options).rows().to_csr(size)
     assert P[np.arange(size), np.arange(size) ^ 1].all()
     assert 0 < sum(followed) < 10 * size
+
+
+def well_filled(rng, rows):
+    """Ones over several strips of targets: full columns, sparse ones, and rows that repeat."""
+    columns = rng.integers(20, 420)
+    chances = rng.uniform(0.3, 1.2) / np.arange(1, columns + 1) ** rng.uniform(0, 0.9)
+    A = rng.random((rows, columns)) < rng.permutation(chances) * rng.random((rows, 1)) ** 0.5
+    return A[rng.integers(rows, size=rows)] * 1.0
+
+
+@pytest.fixture
+def rows_by_bits(monkeypatch):
+    from nx_bipartite_rw.projection.compiled import scorer
+
+    def counting(plan, *rest):
+        counts.append(plan[-1].sum())
+        score_rows(plan, *rest)
+
+    counts, score_rows = [], scorer.score_rows
+    monkeypatch.setattr(scorer, "score_rows", counting)
+    return counts
+
+
+@pytest.mark.parametrize("method", ["bpr", "heats", "newman", "cosine", "pmi", "jaccard", "count"])
+def test_bit_vectors_equal_sorting_the_full_result(method, rows_by_bits, monkeypatch):
+    rng = np.random.default_rng(list(method.encode()))
+    for rows in 70, 513:
+        A = well_filled(rng, rows)
+        monkeypatch.setenv("NX_BIPARTITE_RW_NUMBA", "0")
+        full = brw.matrix.project(A, method, self_loops=True).tocoo()
+        monkeypatch.setenv("NX_BIPARTITE_RW_NUMBA", "1")
+        for top_k in 1, *rng.choice([15, 16, 31, 32, 63, 64, 65], 2):
+            options = {"threshold": None, "top_k": top_k, "min_shared": 1, "self_loops": False}
+            found = brw.matrix.project(A, method, **options).tocoo()
+            expected = pruned(full, A @ A.T, **options)
+            assert all(map(np.array_equal, (found.row, found.col, found.data), expected)), top_k
+    assert sum(rows_by_bits) > 300
+
+
+@pytest.mark.parametrize("columns", [255, 256, 700, 66_000])
+def test_counts_carry_from_byte_to_byte(columns, both_paths):
+    A = np.random.default_rng(columns).random((40, columns)) < np.linspace(1.2, 0, 40)[:, None]
+    counts = brw.matrix.project(A, "count", self_loops=True)
+    assert np.array_equal(counts.toarray(), (A * 1.0) @ A.T)
+    assert counts[0, 1] == columns
+
+
+@pytest.mark.parametrize("method", ["count", "cosine", "adamic_adar"])
+@pytest.mark.parametrize("fill", [0.02, 0.5])
+def test_an_unpruned_matrix_is_stored_in_one_order(method, fill, monkeypatch):
+    A, results = np.random.default_rng(0).random((90, 120)) < fill, []
+    for numba in "01":
+        monkeypatch.setenv("NX_BIPARTITE_RW_NUMBA", numba)
+        P = brw.matrix.project(A, method, self_loops=True)
+        results.append((P.indptr, P.indices, P.data))
+    assert all(map(np.array_equal, *results))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_few_weights_beside_a_hub_need_no_whole_row(method, monkeypatch):
+    rng = np.random.default_rng(list(method.encode()))
+    A = (rng.random((600, 30)) < 0.1) * rng.choice([0.3, 1.1, 2], (600, 30))
+    A[:550, 7] = 1.1
+    A[1] = A[0]
+    all_pairs = METHODS[method].all_pairs
+    full = brw.matrix.project(A, method, all_pairs=all_pairs).toarray()
+    job = Projection(sparse.csr_array(A), method, as_edges=False, all_pairs=all_pairs)
+    sources, targets = np.arange(550), (np.arange(550) ** 2 * 2 + 1 + np.arange(550)) % 600
+    monkeypatch.setattr(job.engine, "score", None)
+    assert np.array_equal(weights_at(job.engine, sources, targets), full[sources, targets])
 
 
 def test_no_input_makes_the_kernel_compile_again(monkeypatch):

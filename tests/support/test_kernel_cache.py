@@ -1,6 +1,9 @@
 """No state of the disk cache changes a result or stops a job."""
 
 import errno
+import os
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -10,6 +13,8 @@ import pytest
 from nx_bipartite_rw.support.compiling import compile_kernel, compiled_as, helper
 
 numba = pytest.importorskip("numba")
+lanes = pytest.importorskip("nx_bipartite_rw.support.lanes")
+load = lanes.load
 
 SOURCE = """
 SCALE = {scale}
@@ -132,3 +137,22 @@ def test_two_writers_on_a_cold_cache(folder, monkeypatch):
     assert run() == (2, False)
     assert overtook.is_set()
     assert [run(), run(pick="maximum")] == [(2, True), (3, False)]
+
+
+def test_an_edit_to_an_operator_of_lanes_is_seen(folder, monkeypatch):
+    def above(values):
+        return load(values, 0) > 13.0
+
+    assert compile_kernel(above)(np.arange(16.0)) == 0b11 << 14
+    for edited in False, True:
+        if edited:
+            monkeypatch.setattr(lanes, "COMPARISONS", ())
+        kernel = compile_kernel(above)
+        kernel(np.arange(16.0))
+        assert bool(kernel.stats.cache_hits) != edited
+
+
+def test_numba_that_is_told_not_to_compile_is_not_used():
+    code = "import nx_bipartite_rw as brw; print(brw.matrix.project([[1], [1]], top_k=1).nnz)"
+    settings = os.environ | {"NUMBA_DISABLE_JIT": "1", "NX_BIPARTITE_RW_NUMBA": "1"}
+    assert int(subprocess.check_output([sys.executable, "-c", code], env=settings)) == 2

@@ -27,7 +27,7 @@ class BitColumns:
 
     def __init__(self, product: Product, survey: Survey) -> None:
         self._product, self._survey, self._targets = product, survey, product.right.shape[1]
-        self._strips = self._count = 0  # nothing is held until work() has been asked
+        self._strips = self._count = 0  # until it is asked to pack
 
     def can_pay(self) -> bool:
         """Whether enough rows are full, and single precision has the range for them."""
@@ -40,8 +40,8 @@ class BitColumns:
             and self._survey.longest_row < EXACT_IN_SINGLE // 4
         )
 
-    def work(self) -> Array:
-        """Choose the columns to pack. Returns about what each row then costs, in paths."""
+    def pack_where_cheaper(self) -> Array:
+        """Returns about what each row then costs, in paths."""
         self._strips = -(-self._targets // STRIP)
         packed, member = self._strips * PLANE + 1, MEMBER
         if not self._survey.are_counts:
@@ -87,4 +87,5 @@ def _aligned(shape: tuple[int, ...], dtype: Any) -> Array:
     size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.zeros(size + CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE
-    return memory[start : start + size].view(dtype).reshape(shape)
+    zeros: Array = memory[start : start + size].view(dtype).reshape(shape)
+    return zeros

@@ -11,10 +11,9 @@ from ...support.compiling import helper, subroutine
 from ..pruning import SHORT_OF_ROUNDING
 from .bit_sums import sum_bit_columns, sum_exactly
 from .indexing import ONE, ZERO, Index
-from .selection import floor_of_best, places_from
+from .selection import TINY, floor_of_best, places_from
 from .sums import add
 
-TINY = 5e-324  # the least positive double
 SINGLE_ROUNDING, TINY_SINGLE = 2.0**-23, 2.0**-126
 
 

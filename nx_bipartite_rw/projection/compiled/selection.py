@@ -14,6 +14,7 @@ from .indexing import ONE, STEP, ZERO, Index
 
 WORD, HALF = Index(64), Index(32)
 ALL, SIGN_BIT = ~ZERO, 31
+TINY = 5e-324  # the least positive double
 
 
 @helper

@@ -4,8 +4,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from ...support.compiling import compiled_as, helper
+from ...support.lanes import store
 from ..formulas import FORMULAS, log
+from .indexing import ONE, STEP
 
 compiled_as(log, lambda x: math.log(x))
 
@@ -32,4 +36,23 @@ def _choice(start: int, stop: int) -> Callable[..., None]:
     return helper(either)
 
 
-apply_formula = _choice(0, len(FORMULAS))
+_apply_formula = _choice(0, len(FORMULAS))
+
+
+@helper
+def weigh(
+    u: Any, own: Any, least: Any, pairs: Any, found: Any, weighing: Any, statistics: Any
+) -> None:
+    """Turn sums into weights. ``own`` gets none, nor does a sum below ``least``."""
+    which, sources, targets, constants, _, _ = weighing
+    columns, weights = pairs
+    # Gathered side by side and padded, the pairs go through the formula several at a time.
+    for statistic in range(len(targets)):
+        for at in range(found):
+            statistics[statistic, at] = targets[statistic, columns[at]]
+    store(weights, found, np.nan)
+    padded = (found + STEP - ONE) // STEP * STEP
+    for at in range(padded):
+        # A product, since a store that is sometimes skipped is slow on some processors.
+        weights[at] *= np.nan if (columns[at] == own) | (weights[at] < least) else 1.0
+    _apply_formula(which, weights, padded, (sources[0, u], sources[1, u]), statistics, constants)

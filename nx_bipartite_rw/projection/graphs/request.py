@@ -10,7 +10,7 @@ from ...data import networkx_internals, provenance
 from ...data.biadjacency import Nodes, TwoMode, as_biadjacency, graph_of_rows
 from ...data.prepared import Prepared
 from ...support.sparse import Rows
-from ..job import Projection
+from ..job import Projection, check_within
 
 # Options that leave no trace in a result, and the values at which the others leave none.
 NOT_RECORDED = "workers", "progress"
@@ -40,8 +40,7 @@ class Request:
             self.data = data = prepared.data
             matrix, keep = prepared.matrix, prepared.product
             chosen, starts = prepared.rows("among", among), prepared.rows("sources", sources)
-        if chosen is not None and starts is not None and len(out := np.setdiff1d(starts, chosen)):
-            raise ValueError(f"{data.rows[out[0]]!r} is in sources but not in among. Add it there")
+            check_within(starts, chosen, lambda row: repr(data.rows[row]))
         self.job = Projection(
             matrix, method, as_edges=True, among=chosen, sources=starts, keep=keep, **options
         )
