@@ -35,10 +35,11 @@ class HubPairs:
             both[own, own] = (both[own, own] - part.sum(axis=1)) // 2
             sums.append(both)
         for h in range(1, len(sums) + 1):
-            # Integers may wrap around on the way, and still end exact.
+            # Integers may wrap around on the way. Only the top bit is lost, to the halving above.
             pairs = np.zeros_like(sums[0])
             for j in range(h, len(sums) + 1):
                 pairs += (-1) ** (j - h) * comb(j, h) * sums[j - 1]
+            pairs &= np.iinfo(np.int64).max
             a, b = np.nonzero(pairs)
             u, v = self._classes[first + a], self._classes[first + b]
             np.add.at(table, bases[u] + v * widths[u] + h, pairs[a, b])

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.backbone import case_scores, census, hubs, overlaps
+from nx_bipartite_rw.backbone import case_scores, census, hub_pairs, hubs, overlaps
 from nx_bipartite_rw.backbone.fixed_margins import FixedRow
 from nx_bipartite_rw.backbone.null_models import CLASS_NULLS
 
@@ -123,3 +123,13 @@ def test_data_without_hubs_follows_its_paths(paths):
     A = np.random.default_rng(0).random((1000, 300)) < 0.1
     brw.projection_significance(brw.Biadjacency(A))
     assert paths == [sum(t * (t - 1) // 2 for t in A.sum(axis=0))]
+
+
+def test_pairs_are_counted_exactly_where_their_subsets_outgrow_64_bits(monkeypatch):
+    """One row stands for a billion that all hold the same eight hubs."""
+    size, holders = 10**9 + 2, hub_pairs._holders
+    monkeypatch.setattr(hub_pairs, "_holders", lambda *given: (size * x for x in holders(*given)))
+    zero, table = np.zeros(1, int), np.zeros(9, np.int64)
+    pairs = hub_pairs.HubPairs(np.array([255], np.uint64), zero, [slice(0, 1)])
+    pairs.tally(slice(0, 1), zero, np.array([9]), table)
+    assert table.tolist() == [0] * 8 + [size * (size - 1) // 2]
