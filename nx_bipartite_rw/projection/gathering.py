@@ -13,8 +13,8 @@ MATRIX_BYTES_PER_ENTRY = 12
 SAMPLED_ROWS, SAMPLED_PATHS = (128, 512), 5e7
 # A sample that alone decides on a refusal is wrong with a probability below exp(−CERTAINTY).
 CERTAINTY = 28
-# A result whose bound would not fit grows by this many entries at a time.
-RESERVED_ENTRIES = 1 << 23
+# A result whose bound is over this share of the room grows by so many entries at a time.
+RESERVED_SHARE, RESERVED_ENTRIES = 1 / 4, 1 << 23
 
 WAYS_OUT = (
     "Prune with top_k=, threshold= or min_shared= in nx_bipartite_rw.project, drop the largest "
@@ -53,7 +53,8 @@ def gather(
     blocks = engine.blocks(workers=workers, progress=progress)
     room = entries_that_fit()  # that may have loaded Numba, which takes room of its own
     lengths = np.zeros(engine.shape[0], np.int64)
-    reserved = bound if bound <= room else RESERVED_ENTRIES  # untouched pages cost nothing
+    # Untouched pages are free, but count under ``ulimit -v`` and on Windows, whose room is unknown.
+    reserved = bound if bound <= RESERVED_SHARE * room < math.inf else RESERVED_ENTRIES
     indices = np.empty(min(bound, reserved), engine.product.right.indices.dtype)
     data = np.empty(len(indices))
     end = 0

@@ -11,8 +11,9 @@ from helpers import cells, graph_of, random_matrix, weights
 from scipy import sparse
 
 import nx_bipartite_rw as brw
-from nx_bipartite_rw.projection import engine
+from nx_bipartite_rw.projection import engine, gathering
 from nx_bipartite_rw.projection.methods import METHODS
+from nx_bipartite_rw.support import memory
 
 
 def pruned_by_hand(A, full, threshold=-np.inf, top_k=None, min_shared=1, self_loops=False):
@@ -106,3 +107,20 @@ def test_progress_shows_a_bar(capsys):
     pytest.importorskip("tqdm")
     brw.matrix.project(random_matrix(0), progress=True)
     assert "100%" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("available", [np.inf, 4e8], ids=["unknown", "just enough"])
+def test_a_loose_bound_does_not_take_the_room_that_the_work_needs(available, monkeypatch):
+    """Reserved pages count under ``ulimit -v`` and on Windows, also if they are never touched."""
+    A = np.random.default_rng(0).random((4000, 6))  # the bound takes 192 MB
+    monkeypatch.setenv("NX_BIPARTITE_RW_NUMBA", "0")
+    monkeypatch.setattr(memory, "available_bytes", lambda: available)
+    monkeypatch.setattr(gathering, "RESERVED_ENTRIES", 1000)
+    tracemalloc.start()
+    try:
+        P = brw.matrix.project(A, "pearson", threshold=0.99, workers=1)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert P.nnz == (np.corrcoef(A) >= 0.99).sum() - len(A)
+    assert peak < 1e8
