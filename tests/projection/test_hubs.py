@@ -168,3 +168,40 @@ def test_no_input_makes_the_kernel_compile_again(monkeypatch):
         for method in METHODS:
             Projection(A, method, as_edges=True, self_loops=np.True_).rows()
     assert len(score_rows.signatures) == 1
+
+
+def test_a_subset_that_empties_the_largest_column_still_spares_the_others(monkeypatch):
+    from nx_bipartite_rw.projection.compiled import scorer
+
+    def counting(plan, left, right, *rest):
+        rows, _, _, work, by_bits = plan
+        sizes, packed = np.diff(right[0]), rest[4][0].shape[1] - 1
+        scattered = job.product.left[:, packed:].sign() @ sizes[packed:]
+        followed.append(np.where(by_bits, scattered[rows], work).sum())
+        score_rows(plan, left, right, *rest)
+
+    size, followed, score_rows = 2000, [], scorer.score_rows
+    monkeypatch.setenv("NX_BIPARTITE_RW_NUMBA", "1")
+    monkeypatch.setattr(scorer, "score_rows", counting)
+    A = np.zeros((3 * size, 113))
+    A[0, 0] = A[size:, 0] = A[:size, 1:13] = 1
+    A[:size, 13:] = np.random.default_rng(0).random((size, 100)) < 0.06
+    job = Projection(sparse.csr_array(A), "bpr", as_edges=False, top_k=3, among=np.arange(size))
+    job.rows()
+    assert 0 < sum(followed) < size * size  # the twelve hubs hold twelve times that
+
+
+def test_dense_counts_are_packed_also_behind_a_small_first_column(monkeypatch):
+    from nx_bipartite_rw.projection.compiled import bit_columns
+
+    def counting(indptr, members, bits):
+        packed.append(bits.shape[1] - 1)
+        pack(indptr, members, bits)
+
+    packed, pack = [], bit_columns.pack
+    monkeypatch.setenv("NX_BIPARTITE_RW_NUMBA", "1")
+    monkeypatch.setattr(bit_columns, "pack", counting)
+    A = np.random.default_rng(0).random((600, 50)) < np.append([0, 0.003], np.full(48, 0.4))
+    counts = brw.matrix.project(A, "count", self_loops=True)
+    assert np.array_equal(counts.toarray(), (A * 1.0) @ A.T)
+    assert packed == [50]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...support.sparse import binary
 from ...support.types import Array
 from ..product import Product
 from ..survey import Survey
@@ -47,8 +48,14 @@ class BitColumns:
         if not self._survey.are_counts:
             packed, member = packed * PLANES_OF_FACTOR + SECOND_LOOK, 2 * MEMBER
         survey = self._survey
-        self._count = int(np.append(survey.sizes * member + 1 > 2 * packed, False).argmin())
+        costs = survey.sizes * member + 1
+        self._count = int(np.append(costs > 2 * packed, False).argmin())
         columns = np.minimum(survey.degrees * packed, survey.paths * member + survey.degrees)
+        if costs[self._count :].max(initial=0) > 2 * packed:  # the columns are not sorted by size
+            if survey.are_counts:  # other small columns may have a factor of 0, which has no unit
+                self._count = int(np.append(0, costs - 2 * packed).cumsum().argmax())
+            costs[: self._count] = packed
+            columns = binary(self._product.left) @ costs
         work: Array = columns + self._targets * TARGET
         return work
 
