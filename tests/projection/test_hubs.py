@@ -205,3 +205,17 @@ def test_dense_counts_are_packed_also_behind_a_small_first_column(monkeypatch):
     counts = brw.matrix.project(A, "count", self_loops=True)
     assert np.array_equal(counts.toarray(), (A * 1.0) @ A.T)
     assert packed == [50]
+
+
+def test_a_scanned_row_keeps_ties_whose_keys_round_apart(both_paths):
+    """Multiples of one row all have the cosine 1, so each chooses the lowest others."""
+    P = brw.matrix.project(np.outer(np.arange(1, 121), [1, 1, 2]), "cosine", top_k=3)
+    lowest = [[v for v in range(4) if v != u][:3] for u in range(120)]
+    assert P.indices.reshape(120, 3).tolist() == lowest
+
+
+def test_targets_too_heavy_for_single_precision_are_still_ranked(both_paths):
+    """The source's columns hold only ones, but the others' norms come from another column."""
+    A = np.ones((200, 21))
+    A[:, 20] = np.append(0, 1e60 * np.arange(199, 0, -1))
+    assert brw.matrix.project(A, "cosine", top_k=2, sources=[0]).indices.tolist() == [198, 199]
