@@ -24,7 +24,8 @@ from nx_bipartite_rw.projection.methods import METHODS
 warnings.filterwarnings("ignore", "no link is significant")
 COMMAND = [sys.executable, "-m", "nx_bipartite_rw"]
 SCALES = 0.01, 1, 10
-MOST_DRAWN = 25_000
+# Maps, and calls that hold a value for every pair, are timed up to so many nodes.
+MOST_DRAWN, MOST_FOR_ALL_PAIRS = 25_000, 3000
 
 
 def uniform(rows, columns, edges):
@@ -111,9 +112,18 @@ def two_mode_calls(A, B, nodes):
             f"evaluate_recommendations {method}",
             partial(brw.evaluate_recommendations, data, method=method),
         )
+    hidden = [(data.rows[u], data.columns[x]) for u, x in np.transpose(data.matrix.nonzero())[::10]]
+    yield (
+        "evaluate_recommendations, test=",
+        partial(brw.evaluate_recommendations, data, test=hidden),
+    )
     yield "evaluate_projection", partial(brw.evaluate_projection, data, observed=observed)
     yield "compare_projections", partial(brw.compare_projections, data, methods=["probs", "cosine"])
     yield "ghype_filter, two-mode", partial(brw.ghype_filter, B, nodes=nodes)
+
+
+def regression_table(G, covariate):
+    return brw.fit_regression(G, {"x": covariate}).to_pandas()
 
 
 def one_mode_calls(G):
@@ -139,8 +149,20 @@ def one_mode_calls(G):
     for name, term in [
         ("same", builders.same({node: at // 7 % 5 for at, node in enumerate(G)})),
         ("linked", builders.linked(covariate)),
+        ("shared_partners", builders.shared_partners()),
     ]:
-        yield f"regression on {name}, summary", lambda x=term: str(brw.fit_regression(G, {"x": x}))
+        yield f"regression on {name}, table", partial(regression_table, G, term)
+    both_ways = nx.DiGraph(list(G.to_directed().edges(data=True))[: int(1.5 * G.size())])
+    yield (
+        "regression on reciprocity, table",
+        partial(regression_table, both_ways, builders.reciprocity()),
+    )
+    if len(G) <= MOST_FOR_ALL_PAIRS:
+        yield (
+            "regression on distance, table",
+            partial(regression_table, G, builders.distance(blocks)),
+        )
+        yield "expected_counts", lambda: brw.GHypE(G).expected_counts
     yield "sample", model.sample
     yield "sample, blocks", block_model.sample
     yield "disparity_filter", partial(brw.disparity_filter, G)
@@ -151,7 +173,7 @@ def one_mode_calls(G):
     if len(thinned := brw.network_map(G)) <= MOST_DRAWN:
         yield "plot.layout", partial(brw.plot.layout, thinned)
         yield "plot.network_map", lambda: brw.plot.network_map(thinned, ax=Figure().subplots())
-        yield "plot.interactive_map", partial(brw.plot.interactive_map, thinned)
+        yield "plot.interactive_map", lambda: brw.plot.interactive_map(thinned).to_html()
     yield (
         "plot.degree_distributions",
         lambda: brw.plot.degree_distributions(G, ax=Figure().subplots()),
@@ -162,12 +184,24 @@ def one_mode_calls(G):
 def command_calls(A, folder):
     file = Path(folder, "edges.csv")
     pd.DataFrame({"u": A.tocoo().row, "x": A.tocoo().col}).to_csv(file, index=False)
+    lists, nodes = Path(folder, "lists.csv"), Path(folder, "nodes.csv")
+    cells = [";".join(map(str, members)) for members in A.tolil().rows]
+    pd.DataFrame({"u": range(len(cells)), "x": cells}).query("x != ''").to_csv(lists, index=False)
+    ids = np.arange(max(A.shape))
+    pd.DataFrame({"id": ids, "group": ids % 7}).to_csv(nodes, index=False)
+    yield "read_biadjacency, split", partial(brw.read_biadjacency, lists, "u", "x", split=";")
     yield "read_biadjacency", partial(brw.read_biadjacency, file)
     yield "read_counts", partial(brw.read_counts, file, directed=True)
     for command, output in [
         ("project", "out.csv"),
         ("project --rca --top-k 3", "out.gexf"),
         ("project --top-k 3", "out.png"),
+        ("project --top-k 3 --color communities", "out.svg"),
+        (f"project --top-k 3 --nodes {nodes.name} --color group", "out.html"),
+        ("project --map 0.001 --min-degree 2", "out.parquet"),
+        (f"filter --directed --nodes {nodes.name} --blocks group", "out.csv"),
+        ("filter --two-mode --null noise_corrected", "out.csv"),
+        ("filter --two-mode --null lans", "out.csv"),
         ("backbone", "out.csv"),
         ("filter --two-mode", "out.csv"),
         ("filter --two-mode --null disparity", "out.csv"),
@@ -175,7 +209,7 @@ def command_calls(A, folder):
         line = [*COMMAND, *command.split(), file, "-o", Path(folder, output)]
         yield (
             f"command {command}, {output}",
-            partial(subprocess.run, line, check=True, capture_output=True),
+            partial(subprocess.run, line, check=True, capture_output=True, cwd=folder),
         )
 
 
@@ -206,6 +240,9 @@ def functions(_):
     ranked = wide.sort_values(("copies", 10), ascending=False).groupby("call").head(1)
     for (name, shape), x in ranked.iterrows():
         row(name, shape, *(1000 * x["seconds"]), x["growth"].item(), x["copies", 10])
+    print("\nRefused at the usual size or above:")
+    for name, refused in table[table["seconds"].isna() & (table["scale"] >= 1)].groupby("call"):
+        print(f"- {name}: {', '.join(refused['shape'].unique())}")
     print("\nSteepest growth among calls that take over 0.2 s:")
     for (name, shape), x in (
         wide[wide["seconds", 10] > 0.2].sort_values(("growth", 10)).tail(5).iterrows()

@@ -19,6 +19,9 @@ def through_a_file(read, B):
 CALLS = {
     "Biadjacency": lambda B, n: brw.Biadjacency.from_graph(B, n).T.matrix,
     "Biadjacency rca": lambda B, n: brw.Biadjacency.from_graph(B, n).rca().binary().matrix,
+    "Biadjacency attributes": lambda B, n: brw.project(
+        brw.Biadjacency.from_graph(B, n).with_attributes({"id": list(n), "x": [1] * len(n)}, "id")
+    ),
     "read_biadjacency": lambda B, n: through_a_file(brw.read_biadjacency, B).matrix,
     "read_counts": lambda B, n: through_a_file(brw.read_counts, B),
 }

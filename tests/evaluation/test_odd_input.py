@@ -14,6 +14,10 @@ CALLS = {
         for method in ("hybrid", "cosine", "pearson", "popularity")
     },
     "recommend by density": partial(brw.recommend, method="proximity", aggregate="density"),
+    "recommend to one": lambda B, n: brw.recommend(B, n, targets=[x for x in B if x not in n][:1]),
+    "evaluate_recommendations test": lambda B, n: brw.evaluate_recommendations(
+        B, n, test=list(B.edges)[:1]
+    ),
     "evaluate_recommendations": partial(brw.evaluate_recommendations, probe=0.3, seed=0),
     "evaluate_projection": lambda B, n: brw.evaluate_projection(
         B, n, observed=nx.path_graph(list(n)[:2])
@@ -22,7 +26,7 @@ CALLS = {
         brw.compare_projections, probe=0.3, seed=0, methods=["bpr", "euclidean"]
     ),
 }
-REFUSALS = "hides|no ROC curve"
+REFUSALS = "hides|no ROC curve|test has no edge"
 
 
 @pytest.mark.usefixtures("both_paths")
