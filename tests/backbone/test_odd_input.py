@@ -31,6 +31,11 @@ CALLS = {
     "noise_corrected_filter": lambda G, _: brw.noise_corrected_filter(G, 1),
     "noise_corrected_filter lift": lambda G, _: brw.noise_corrected_filter(G, 1, test="lift"),
     "network_map": lambda G, _: brw.network_map(G),
+    "network_map threshold": lambda G, _: brw.network_map(G, threshold=2),
+    "projection_backbone among": lambda B, n: brw.projection_backbone(B, n, among=n[:2]),
+    "distributed backbone": lambda B, n: brw.distributed.backbone(
+        B, nodes=n, alpha=1, correction=None
+    ).compute(scheduler="sync"),
 }
 
 

@@ -16,6 +16,8 @@ CALLS = {
         f"project all {m}": partial(brw.project, method=m, all_pairs=True)
         for m in ("pearson", "euclidean")
     },
+    "project among": lambda B, n: brw.project(B, n, among=n[:2]),
+    "project sources": lambda B, n: brw.project(B, n, sources=n[:1]),
     "projection_size": brw.projection_size,
     "projection_table": brw.projection_table,
     "matrix project": lambda B, n: brw.matrix.project(matrix_of(B, n)),
