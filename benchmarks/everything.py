@@ -123,7 +123,8 @@ def two_mode_calls(A, B, nodes):
 
 
 def regression_table(G, covariate):
-    return brw.fit_regression(G, {"x": covariate}).to_pandas()
+    """With a tenth of the default trials, each of which costs the same."""
+    return brw.fit_regression(G, {"x": covariate}, trials=99).to_pandas()
 
 
 def one_mode_calls(G):

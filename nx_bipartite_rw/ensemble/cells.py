@@ -7,7 +7,7 @@ from operator import is_
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 from ..support.arrays import find_sorted
 from ..support.pairs import PairSpace, joined
@@ -19,6 +19,8 @@ from .urn import FactoredUrn, GivenUrn, Grouping, Urn, factored_urn
 # Up to this many pairs, whole matrices are quicker than sums over groups.
 SMALL = 1 << 19
 MOST_MATCHES = 12
+# With fewer entries a row, a plain list of them is multiplied faster than CSR.
+SHORT_ROWS = 8
 BYTES_PER_DENSE_CELL = 80
 
 
@@ -125,12 +127,17 @@ class Cells:
 
     def _from_groups(self, a: Array, b: Array, within: list[float]) -> Array:
         u, v = self._ends
-        listed = a[u] * b[v] if self.space.ordered else a[u] * b[v] + a[v] * b[u] * (u != v)
+        listed = a.take(u) * b.take(v)
+        if not self.space.ordered:
+            reverse = listed if a is b else a.take(v) * b.take(u)
+            listed += reverse * (u != v) if self.space.loops else reverse
         rest = np.array([a.sum() * b.sum(), *within])
         for bit in range(len(self.matches)):  # from "at least these match" to "exactly these"
             halves = rest.reshape(-1, 2, 1 << bit)
             halves[:, 0] -= halves[:, 1]
-        rest -= np.bincount(self._listed_patterns, listed, self.patterns)
+        rest -= (
+            np.bincount(self._listed_patterns, listed, len(rest)) if self.matches else listed.sum()
+        )
         if not self.space.loops:
             rest[-1] -= a @ b
         return np.append(listed, rest)
@@ -149,7 +156,10 @@ class Cells:
             u, v = self._ends
             data = values[: len(u)] - by_pattern[self._listed_patterns]
             data = data if self.space.ordered else data / (1 + (u == v))
-            extra = csr_array((data, v, self._row_starts), self.space.shape)
+            if len(u) < SHORT_ROWS * self.space.shape[0]:
+                extra = coo_array((data, (u, v)), self.space.shape)
+            else:
+                extra = csr_array((data, v, self._row_starts), self.space.shape)
         missing = 0.0 if self.space.loops else by_pattern[-1]
         return GroupMatrix(self._crossings, weights, missing, extra, self.space.ordered)
 

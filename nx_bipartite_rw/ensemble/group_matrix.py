@@ -1,10 +1,12 @@
 """A matrix that is constant within groups of nodes, but for a few entries."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.linalg.blas import dasum, idamax
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 from ..support.types import Array
 from .urn import Grouping
@@ -29,13 +31,17 @@ class GroupMatrix:
     groupings: list[Grouping]
     weights: Array
     missing: float
-    extra: csr_array | None
+    extra: coo_array | csr_array | None
     ordered: bool
 
     @property
     def T(self) -> "GroupMatrix":
         swapped = [Grouping(groups.columns, groups.rows) for groups in self.groupings]
-        return replace(self, groupings=swapped, extra=None if self.extra is None else self.extra.T)
+        return replace(self, groupings=swapped, extra=self._reverse)
+
+    @cached_property
+    def _reverse(self) -> Any:
+        return None if self.extra is None else self.extra.T
 
     def __matmul__(self, x: Array) -> Array:
         total = self._times(x)
@@ -50,5 +56,5 @@ class GroupMatrix:
         if self.missing:
             total -= self.missing * x
         if self.extra is not None:
-            total += self.extra @ x if self.ordered else self.extra @ x + self.extra.T @ x
+            total += self.extra @ x if self.ordered else self.extra @ x + self._reverse @ x
         return total

@@ -119,11 +119,14 @@ class Information:
         scale = np.outer(sizes, sizes)
         return np.asarray(np.linalg.pinv(self.profile / scale) / scale) if len(sizes) else scale
 
-    def solve(self, nodes: Array, covariates: Array, rtol: float = 1e-9) -> tuple[Array, Array]:
+    def solve(
+        self, nodes: Array, covariates: Array, rtol: float = 1e-9, atol: float = 0
+    ) -> tuple[Array, Array]:
         coefficients = self._inverse @ (covariates - nodes @ self.absorbed)
-        return self.solve_nodes(nodes, rtol) - self.absorbed @ coefficients, coefficients
+        return self.solve_nodes(nodes, rtol, atol) - self.absorbed @ coefficients, coefficients
 
-    def solve_nodes(self, margins: Array, rtol: float = 1e-11) -> Array:
+    def solve_nodes(self, margins: Array, rtol: float = 1e-11, atol: float = 0) -> Array:
+        """``atol`` is on the scale of a covariate's norm under the weights μ."""
         scale, (a, b, _) = self._scale, self.point
         if not self.design.solved:
             return np.asarray(margins * scale**2 / 2)
@@ -132,17 +135,18 @@ class Information:
             solution: Array = dpotrs(self._factor, margins * scale)[0] * scale
             return solution
         ordered, rows, columns = self.design.cells.space.ordered, *self.design.effects[:2]
-        left, right = a * scale[rows], b * scale[columns]
+        left, right, reverse = a * scale[rows], b * scale[columns], self.matrix.T
 
         def times(x: Array) -> Array:
             if not ordered:
                 return np.asarray(x * (1 + RIDGE) + 2 * left * (self.matrix @ (right * x)))
-            across = self.matrix @ (right * x[len(a) :]), self.matrix.T @ (left * x[: len(a)])
+            across = self.matrix @ (right * x[len(a) :]), reverse @ (left * x[: len(a)])
             return np.asarray(x * (1 + RIDGE) + np.append(left * across[0], right * across[1]))
 
         # An unfinished solve still goes downhill, and the fit checks its own result.
         system = LinearOperator((len(scale), len(scale)), times, dtype=float)
-        solution = cg(system, margins * scale, rtol=rtol, maxiter=MOST_CG_STEPS)[0] * scale
+        solution = cg(system, margins * scale, rtol=rtol, atol=atol, maxiter=MOST_CG_STEPS)[0]
+        solution *= scale
         return solution
 
     @cached_property

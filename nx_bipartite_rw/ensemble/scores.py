@@ -1,6 +1,7 @@
 """The robust score statistic of a covariate that a fit has left out (E12, E13)."""
 
 import math
+import threading
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from ..support.arrays import find_sorted, slices
 from ..support.pairs import PairSpace
+from ..support.parallel import ordered_map, thread_count
 from ..support.sparse import Edges
 from ..support.types import Array
 from .bursts import burst_size, inflations
@@ -17,7 +19,11 @@ from .pair_values import Term
 from .permutations import relabellings
 from .urn import Grouping
 
-LINKS_AT_ONCE = 1 << 15  # few enough for the processor's cache
+LINKS_AT_ONCE = CELLS_AT_ONCE = 1 << 15  # few enough for the processor's cache
+PRECISION = 1e-6
+# Threads repay their start from this many nodes and links, and get these relabellings at a time.
+WORTH_THREADS, TRIALS_AT_ONCE = 50_000, 32
+MOST_THREADS = 4  # each holds arrays as large as the model's
 Statistic = Callable[[Array, Array], float]
 
 
@@ -32,7 +38,16 @@ def relabelled_scores(
     scores, (a, b, _) = scorer(fit, two_mode), fit.point
     statistics = [scores.of(term) for term in terms]
     orders = relabellings(Grouping.single(scores.space), (a > 0, b > 0), two_mode, rng)
-    return np.array([[each(*order) for each in statistics] for order in islice(orders, trials)])
+    cells = fit.design.cells
+    size = len(a) * len(b) / 4 if cells.dense else len(a) + len(scores.counts) + cells.count
+    threads = min(thread_count(None), MOST_THREADS) if size > WORTH_THREADS else 1
+    found: list[list[float]] = []
+    for part in slices(trials, TRIALS_AT_ONCE):
+        some = list(islice(orders, part.stop - part.start))
+        # The first solves change the method of the later ones, so their order must be fixed.
+        workers = threads if part.start or not cells.dense else 1
+        found += ordered_map(lambda x: [each(*x) for each in statistics], some, workers=workers)
+    return np.array(found)
 
 
 def score(fit: Information, term: Term, two_mode: bool) -> float:
@@ -71,7 +86,7 @@ class _Scores:
 
 
 class DenseScores(_Scores):
-    """With whole matrices."""
+    """With whole matrices, a few rows at a time."""
 
     def __init__(self, fit: Information, two_mode: bool) -> None:
         super().__init__(fit, two_mode)
@@ -81,36 +96,56 @@ class DenseScores(_Scores):
         self.residuals[u, v] = self.inflated
         if not self.space.ordered:
             self.residuals[v, u] = self.inflated
-        self.x = np.reshape([cells.matrix(x).ravel() for x in fit.x.T], (-1, self.means.size))
-        self.work = np.empty((2, *self.space.shape))
+        self.x = [cells.matrix(x) for x in fit.x.T]
+        self.parts = slices(len(self.means), max(CELLS_AT_ONCE // self.space.shape[1], 1))
+        self.thread = threading.local()
 
     def of(self, term: Term) -> Statistic:
         if isinstance(term, Grouping):
             labels = _narrow(term)
-            return lambda *order: self._statistic(
-                labels.relabelled(self.space, *order).table(self.space)
-            )
+
+            def matches(*order: Array) -> float:
+                table = labels.relabelled(self.space, *order).table(self.space)
+                return self._statistic(table.__getitem__)
+
+            return matches
         table = term.table(self.space)
         table -= np.vdot(table, self.means) / self.means.sum()
-        return lambda rows, columns: self._statistic(table.take(rows, 0).take(columns, 1))
+        return lambda rows, columns: self._statistic(
+            lambda part: table.take(rows[part], 0).take(columns, 1)
+        )
 
-    def _statistic(self, table: Array) -> float:
-        design, (z, spare) = self.fit.design, self.work
-        z[:] = table
-        weighted = np.multiply(z, self.means, out=spare)
-        rows, whole = weighted @ np.ones(z.shape[1]), float(np.vdot(weighted, z))
+    def _statistic(self, rows_of_term: Callable[[slice], Array]) -> float:
+        if not hasattr(self.thread, "z"):
+            self.thread.z = np.empty(self.space.shape)
+        design, z = self.fit.design, self.thread.z
+        rows, columns = map(np.zeros, z.shape)
+        whole, moments = 0.0, np.zeros(len(self.x))
+        for part in self.parts:
+            z[part] = rows_of_term(part)
+            weighted = z[part] * self.means[part]
+            rows[part] = weighted.sum(axis=1)
+            if self.space.ordered:
+                columns += weighted.sum(axis=0)
+            whole += _dot(weighted, z[part])
+            moments += [_dot(x[part], weighted) for x in self.x]
         total = z.take(self.places) @ (self.counts * self.entries) - rows.sum()
-        margins = design.gather(rows, weighted.sum(axis=0) if self.space.ordered else rows)
-        moments = self.x @ weighted.ravel()
+        margins = design.gather(rows, columns if self.space.ordered else rows)
         nodes, coefficients = self.fit.solve(margins, moments)
-        z -= nodes[design.effects[0]][:, None]
-        z -= nodes[design.effects[1]]
-        for coefficient, x in zip(coefficients, self.x, strict=True):
-            z -= np.multiply(x.reshape(z.shape), coefficient, out=spare)
-        linked = z.take(self.places)
-        z *= self.residuals
-        variance = float(np.vdot(z, z)) + (np.einsum("ij,ji", z, z) if self.reciprocal else 0)
-        left = whole - nodes @ margins - coefficients @ moments
+        rows, columns, variance = nodes[design.effects[0]], nodes[design.effects[1]], 0.0
+        for part in self.parts:
+            own = z[part]
+            own -= rows[part, None]
+            own -= columns
+            for coefficient, x in zip(coefficients, self.x, strict=True):
+                own -= coefficient * x[part]
+            scores = own * self.residuals[part]
+            variance += _dot(scores, scores)
+            if self.reciprocal:  # with the rows so far, whose mirrored cells are ready
+                reverse = (z[: part.stop, part] * self.residuals[: part.stop, part]).T
+                variance += 2 * _dot(scores[:, : part.stop], reverse)
+                variance -= _dot(scores[:, part], reverse[:, part])
+        linked, left = z.take(self.places), whole - nodes @ margins - coefficients @ moments
         third = (linked * linked * linked) @ self.cubes
         return self._studentised(total, variance, third, left, whole)
 
@@ -138,7 +173,9 @@ class SparseScores(_Scores):
         x, odds, others = cells.values(term), fit.odds[parent], fit.x[parent]
         masses = cells.sums(a, b if self.space.ordered else a) * odds * x
         margins, moments = fit.design.margins(cells.matrix(odds * x), a, b), masses @ others
-        nodes, coefficients = fit.solve(margins, moments, rtol=1e-6)
+        # The node effects hold little of a relabelled term, so its own size sets the tolerance.
+        whole = masses @ x
+        nodes, coefficients = fit.solve(margins, moments, PRECISION, PRECISION * abs(whole) ** 0.5)
         rows, columns = nodes[fit.design.effects[0]], nodes[fit.design.effects[1]]
         rest, z = x - others @ coefficients, np.empty(len(self.weights))
         total, third = -masses.sum(), 0.0
@@ -155,8 +192,12 @@ class SparseScores(_Scores):
         if self.reciprocal:
             variance += (z * z[self.reverse]) @ self.products
             variance += sum(_products(cells, odds, a * b, rest, rows, columns))
-        left = masses @ x - nodes @ margins - coefficients @ moments
-        return self._studentised(total, variance, third, left, masses @ x)
+        left = whole - nodes @ margins - coefficients @ moments
+        return self._studentised(total, variance, third, left, whole)
+
+
+def _dot(a: Array, b: Array) -> float:
+    return float(np.einsum("ij,ij", a, b))  # BLAS would start threads of its own
 
 
 def _narrow(labels: Grouping) -> Grouping:

@@ -12,7 +12,7 @@ from helpers import random_counts
 
 import nx_bipartite_rw as brw
 from nx_bipartite_rw.covariates import distance, linked, reciprocity, same, shared_partners
-from nx_bipartite_rw.ensemble import cells, joint_fit
+from nx_bipartite_rw.ensemble import cells, joint_fit, scores
 from nx_bipartite_rw.ensemble.block_test import BlockStatistic
 from nx_bipartite_rw.ensemble.bursts import burst_size
 from nx_bipartite_rw.ensemble.scores import score
@@ -25,6 +25,7 @@ OTHER = {u: u % SIZE < 5 for u in range(2 * SIZE)}
 
 @pytest.fixture(params=["dense", "sparse"])
 def _both_routes(request, monkeypatch):
+    monkeypatch.setattr(scores, "CELLS_AT_ONCE", 4 * SIZE)
     if request.param == "sparse":
         monkeypatch.setattr(cells, "SMALL", 0)
         monkeypatch.setattr(joint_fit, "FEW_EFFECTS", 0)
@@ -284,9 +285,18 @@ def test_a_same_covariate_on_many_nodes_needs_no_matrix():
 @pytest.mark.usefixtures("_both_routes")
 def test_models_and_scores_can_go_to_another_process():
     G = nx.karate_club_graph()
-    fit, scores = brw.fit_regression(G, {"x": same("club")}, trials=39), brw.ghype_significance(G)
+    fit, links = brw.fit_regression(G, {"x": same("club")}, trials=39), brw.ghype_significance(G)
     assert str(pickle.loads(pickle.dumps(fit))) == str(fit)
-    assert pickle.loads(pickle.dumps(scores)).to_pandas().equals(scores.to_pandas())
+    assert pickle.loads(pickle.dumps(links)).to_pandas().equals(links.to_pandas())
+
+
+@pytest.mark.usefixtures("_both_routes")
+def test_threads_change_no_error_of_a_regression(monkeypatch):
+    G, x = nx.karate_club_graph(), {"x": same("club"), "y": linked(nx.path_graph(34))}
+    alone = brw.fit_regression(G, x, trials=99).to_pandas()
+    monkeypatch.setattr(scores, "WORTH_THREADS", 0)
+    monkeypatch.setattr(scores, "thread_count", lambda _: 3)
+    assert brw.fit_regression(G, x, trials=99).to_pandas().equals(alone)
 
 
 @pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
