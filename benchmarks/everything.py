@@ -229,7 +229,7 @@ def functions(_):
                 for name, call in *two_mode_calls(A, B, nodes), *one_mode_calls(G), *commands:
                     try:
                         taken = seconds(call, 3, 0.1, collect=False)
-                    except ValueError:  # such as a covariate that a tiny graph cannot fit
+                    except (ValueError, MemoryError):  # such as a covariate that a tiny graph cannot fit
                         taken = np.nan
                     found.append((name, shape, scale, taken, taken / yardstick))
     table = pd.DataFrame(found, columns=["call", "shape", "scale", "seconds", "copies"])

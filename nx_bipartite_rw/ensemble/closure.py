@@ -19,7 +19,7 @@ def closure_term(space: PairSpace, counts: Edges) -> PairValues:
     u, v, _ = counts.take(counts.sources != counts.targets)
     partners = Edges(np.append(u, v), np.append(v, u), np.ones(2 * len(u))).to_csr(space.shape)
     partners.data[:] = 1
-    most = int(min((np.diff(partners.indptr) ** 2.0).sum(), space.shape[0] ** 2))
+    most = int(np.minimum(partners @ np.diff(partners.indptr), space.shape[0]).sum())
     what = f"up to {most:,} pairs with shared partners"
     require_room(most * BYTES_PER_PARTNER_PAIR, what, "Leave out the covariate, or the hubs")
     shared = partners @ partners
