@@ -24,7 +24,7 @@ from nx_bipartite_rw.projection.methods import METHODS
 warnings.filterwarnings("ignore", "no link is significant")
 COMMAND = [sys.executable, "-m", "nx_bipartite_rw"]
 SCALES = 0.01, 1, 10
-# Maps, and calls that hold a value for every pair, are timed up to so many nodes.
+# Maps are timed up to so many nodes, and calls that list pairs up to the other number's square.
 MOST_DRAWN, MOST_FOR_ALL_PAIRS = 25_000, 3000
 
 
@@ -150,7 +150,6 @@ def one_mode_calls(G):
     for name, term in [
         ("same", builders.same({node: at // 7 % 5 for at, node in enumerate(G)})),
         ("linked", builders.linked(covariate)),
-        ("shared_partners", builders.shared_partners()),
     ]:
         yield f"regression on {name}, table", partial(regression_table, G, term)
     both_ways = nx.DiGraph(list(G.to_directed().edges(data=True))[: int(1.5 * G.size())])
@@ -158,6 +157,11 @@ def one_mode_calls(G):
         "regression on reciprocity, table",
         partial(regression_table, both_ways, builders.reciprocity()),
     )
+    if len(G) <= MOST_FOR_ALL_PAIRS or sum(k * k for _, k in G.degree) <= MOST_FOR_ALL_PAIRS**2:
+        yield (
+            "regression on shared_partners, table",
+            partial(regression_table, G, builders.shared_partners()),
+        )
     if len(G) <= MOST_FOR_ALL_PAIRS:
         yield (
             "regression on distance, table",
@@ -229,7 +233,10 @@ def functions(_):
                 for name, call in *two_mode_calls(A, B, nodes), *one_mode_calls(G), *commands:
                     try:
                         taken = seconds(call, 3, 0.1, collect=False)
-                    except (ValueError, MemoryError):  # such as a covariate that a tiny graph cannot fit
+                    except (
+                        ValueError,
+                        MemoryError,
+                    ):  # such as a covariate that a tiny graph cannot fit
                         taken = np.nan
                     found.append((name, shape, scale, taken, taken / yardstick))
     table = pd.DataFrame(found, columns=["call", "shape", "scale", "seconds", "copies"])

@@ -39,7 +39,7 @@ def ring(n, weight=1):
     return G
 
 
-# Each takes a number of nodes, and makes something that grows with its square.
+# Each takes a number of nodes, and makes something far larger, mostly its square.
 CALLS = {
     "project": lambda n: brw.project(hub(n)),
     "project, directed": lambda n: brw.project(hub(n), method="probs"),
@@ -63,6 +63,13 @@ CALLS = {
     "GHypE.expected_counts": lambda n: brw.GHypE(ring(n)).expected_counts,
     "fit_regression, distance": lambda n: brw.fit_regression(
         ring(n), {"gap": brw.covariates.distance("age")}, errors="model"
+    ),
+    "fit_regression, shared partners, errors": lambda n: (
+        brw.fit_regression(
+            nx.watts_strogatz_graph(n, 14, 0.7, seed=0),
+            {"x": brw.covariates.shared_partners()},
+            trials=5,
+        ).p_value
     ),
     "recommend": lambda n: brw.recommend(catalogue(n), k=n),
 }

@@ -11,7 +11,7 @@ from ..support.types import Array
 from .pair_values import PairValues
 from .urn import degrees_of
 
-BYTES_PER_PARTNER_PAIR = 100
+BYTES_PER_PARTNER_PAIR = 200  # at the peak of a fit
 
 
 def closure_term(space: PairSpace, counts: Edges) -> PairValues:
@@ -21,7 +21,8 @@ def closure_term(space: PairSpace, counts: Edges) -> PairValues:
     partners.data[:] = 1
     most = int(np.minimum(partners @ np.diff(partners.indptr), space.shape[0]).sum())
     what = f"up to {most:,} pairs with shared partners"
-    require_room(most * BYTES_PER_PARTNER_PAIR, what, "Leave out the covariate, or the hubs")
+    needed = most * BYTES_PER_PARTNER_PAIR / (1 if space.ordered else 2)
+    require_room(needed, what, "Leave out the covariate, or the hubs")
     shared = partners @ partners
     shared.sort_indices()
     out, into = degrees_of(space, counts)

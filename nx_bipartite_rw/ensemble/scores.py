@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from ..support import memory
 from ..support.arrays import find_sorted, slices
 from ..support.pairs import PairSpace
 from ..support.parallel import ordered_map, thread_count
@@ -21,9 +22,10 @@ from .urn import Grouping
 
 LINKS_AT_ONCE = CELLS_AT_ONCE = 1 << 15  # few enough for the processor's cache
 PRECISION = 1e-6
-# Threads repay their start from this many nodes and links, and get these relabellings at a time.
-WORTH_THREADS, TRIALS_AT_ONCE = 50_000, 32
-MOST_THREADS = 4  # each holds arrays as large as the model's
+# The peak memory of one relabelling, for each listed pair, link and node, or each cell of a matrix.
+BYTES_PER_LISTED, BYTES_PER_CELL = 330, 48
+# Threads repay their start from this many bytes, and are given so many relabellings at a time.
+WORTH_THREADS, TRIALS_AT_ONCE, MOST_THREADS = 12e6, 32, 4
 Statistic = Callable[[Array, Array], float]
 
 
@@ -35,19 +37,30 @@ def relabelled_scores(
     fit: Information, terms: list[Term], two_mode: bool, trials: int, rng: np.random.Generator
 ) -> Array:
     """A row of statistics for each relabelling of the terms' nodes. Nothing is refitted."""
+    threads = _threads(fit)
     scores, (a, b, _) = scorer(fit, two_mode), fit.point
     statistics = [scores.of(term) for term in terms]
     orders = relabellings(Grouping.single(scores.space), (a > 0, b > 0), two_mode, rng)
-    cells = fit.design.cells
-    size = len(a) * len(b) / 4 if cells.dense else len(a) + len(scores.counts) + cells.count
-    threads = min(thread_count(None), MOST_THREADS) if size > WORTH_THREADS else 1
     found: list[list[float]] = []
     for part in slices(trials, TRIALS_AT_ONCE):
         some = list(islice(orders, part.stop - part.start))
         # The first solves change the method of the later ones, so their order must be fixed.
-        workers = threads if part.start or not cells.dense else 1
+        workers = threads if part.start or not fit.design.cells.dense else 1
         found += ordered_map(lambda x: [each(*x) for each in statistics], some, workers=workers)
     return np.array(found)
+
+
+def _threads(fit: Information) -> int:
+    """How many relabellings to score at once. Refuses if there is no room for one."""
+    cells, links = fit.design.cells, len(fit.design.counts.weights)
+    needed = BYTES_PER_LISTED * (cells.count + links + len(fit.degrees))
+    if cells.dense:
+        needed = BYTES_PER_CELL * math.prod(cells.space.shape)
+    what = f"robust errors for {links:,} links and {len(cells.listed):,} pairs with a value"
+    memory.require_room(needed, what, "Leave out the covariate that lists most pairs")
+    if needed < WORTH_THREADS:
+        return 1
+    return int(np.clip(memory.usable_bytes() / needed, 1, min(thread_count(None), MOST_THREADS)))
 
 
 def score(fit: Information, term: Term, two_mode: bool) -> float:

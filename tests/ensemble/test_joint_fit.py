@@ -16,6 +16,7 @@ from nx_bipartite_rw.ensemble import cells, joint_fit, scores
 from nx_bipartite_rw.ensemble.block_test import BlockStatistic
 from nx_bipartite_rw.ensemble.bursts import burst_size
 from nx_bipartite_rw.ensemble.scores import score
+from nx_bipartite_rw.support import memory
 
 SIZE = 14
 SHAPES = "undirected", "directed", "undirected loops", "directed loops", "two-mode"
@@ -297,6 +298,22 @@ def test_threads_change_no_error_of_a_regression(monkeypatch):
     monkeypatch.setattr(scores, "WORTH_THREADS", 0)
     monkeypatch.setattr(scores, "thread_count", lambda _: 3)
     assert brw.fit_regression(G, x, trials=99).to_pandas().equals(alone)
+
+
+@pytest.mark.usefixtures("_both_routes")
+def test_robust_errors_without_room_are_refused(monkeypatch):
+    fit = brw.fit_regression(nx.karate_club_graph(), {"x": same("club")})
+    monkeypatch.setattr(memory, "TRIVIAL_BYTES", 0)
+    monkeypatch.setattr(memory, "available_bytes", lambda: 1000)
+    with pytest.raises(MemoryError, match="robust errors for 78 links"):
+        fit.to_pandas()
+
+
+def test_one_clique_does_not_pass_for_too_many_shared_partners(monkeypatch):
+    G = nx.compose(nx.complete_graph(100), nx.watts_strogatz_graph(1500, 4, 0.3, seed=0))
+    monkeypatch.setattr(memory, "TRIVIAL_BYTES", 0)
+    monkeypatch.setattr(memory, "available_bytes", lambda: 1e8)  # under 100 bytes a path
+    assert brw.fit_regression(G, {"x": shared_partners()}).coef["x"] > 0
 
 
 @pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
