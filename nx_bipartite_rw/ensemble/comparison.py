@@ -1,10 +1,12 @@
 """P-values for whole models: against a richer one, and against their own samples."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from ..support.parallel import ordered_map
 from ..support.sparse import Edges
 from ..support.types import Array
 from .block_test import BlockStatistic
@@ -13,17 +15,19 @@ from .joint_fit import maximise
 from .model import Ensemble
 from .nesting import beyond, is_regular_null, terms_of
 from .pair_values import Term
-from .permutations import relabellings, upper_p_value
+from .permutations import relabellings, trial_threads, upper_p_value
 from .sampling import sample
 from .scores import relabelled_scores, score
 from .urn import Grouping, degrees_of
+
+BYTES_PER_REFITTED_PAIR = 400
 
 
 def ratio_p_value(null: Fit, alternative: Fit, trials: int, rng: np.random.Generator) -> float:
     """For a null that is nested in the alternative."""
     if is_regular_null(null, alternative):
         return _against_refits(
-            alternative, lambda: _scattered(null, rng), lambda x: -x.deviance, trials
+            alternative, partial(_scattered, null), lambda x: -x.deviance, trials, rng
         )
     simple, rich = null.specification, alternative.specification
     if rich.blocks is None:
@@ -35,25 +39,34 @@ def ratio_p_value(null: Fit, alternative: Fit, trials: int, rng: np.random.Gener
 
 
 def fit_p_value(model: Fit, trials: int, rng: np.random.Generator) -> float:
-    def draw() -> Edges:
+    def draw(rng: np.random.Generator) -> Edges:
         edges = sample(model.ensemble, rng)
-        return edges.take(np.argsort(model.ensemble.space.keys(*edges[:2])))
+        return edges.take(np.argsort(model.ensemble.space.keys(*edges[:2]), kind="stable"))
 
-    return _against_refits(model, draw, lambda x: x.pearson[1] - x.stocked_pairs, trials)
+    return _against_refits(model, draw, lambda x: x.pearson[1] - x.stocked_pairs, trials, rng)
 
 
 def _against_refits(
-    model: Fit, draw: Callable[[], Edges], statistic: Callable[[Ensemble], float], trials: int
+    model: Fit,
+    draw: Callable[[np.random.Generator], Edges],
+    statistic: Callable[[Ensemble], float],
+    trials: int,
+    rng: np.random.Generator,
 ) -> float:
-    def statistics() -> Iterator[float]:
-        while True:
-            counts = draw()
-            try:
-                yield statistic(fit(model.specification, counts).ensemble)
-            except ValueError:  # a sample whose coefficients would be infinite
-                yield np.nan
+    """Each trial has a generator of its own, so that threads change nothing."""
 
-    return upper_p_value(statistic(model.ensemble), statistics(), trials)
+    def trial(number: int) -> float:
+        counts = draw(np.random.default_rng([seed, number]))
+        try:
+            return statistic(fit(model.specification, counts).ensemble)
+        except ValueError:  # a sample whose coefficients would be infinite
+            return np.nan
+
+    seed, ensemble = int(rng.integers(2**63)), model.ensemble
+    observed = statistic(ensemble)
+    pairs = min(ensemble.draws, ensemble.stocked_pairs) + len(ensemble.cells.listed)
+    workers = trial_threads(BYTES_PER_REFITTED_PAIR * pairs)
+    return upper_p_value(observed, ordered_map(trial, range(trials), workers=workers), trials)
 
 
 def _scattered(null: Fit, rng: np.random.Generator) -> Edges:

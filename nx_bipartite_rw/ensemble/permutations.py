@@ -5,12 +5,23 @@ from itertools import islice
 
 import numpy as np
 
+from ..support.memory import usable_bytes
+from ..support.parallel import thread_count
 from ..support.types import Array
 from .urn import Grouping
 
 # Once this many trials have matched the data, further ones could not make it significant.
 ENOUGH = 50
 TIE = 1e-9
+# Trials of this many bytes repay threads. Memory's speed limits how many.
+WORTH_THREADS, MOST_THREADS = 12e6, 4
+
+
+def trial_threads(bytes_each: float) -> int:
+    """How many trials to run at once."""
+    if bytes_each < WORTH_THREADS:
+        return 1
+    return int(np.clip(usable_bytes() / bytes_each, 1, min(thread_count(None), MOST_THREADS)))
 
 
 def relabellings(

@@ -54,14 +54,20 @@ def _rung(model: Ensemble, time: float, rng: np.random.Generator) -> tuple[Array
         v = _pick(urn.into, layer.groups.columns, layer.columns.repeat(darts), rng)
         valid = ((u != v) | space.loops) & (model.cells.of(u, v) == layer.cells.repeat(darts))
         hits.append(space.keys(u, v)[valid])
-    keys = joined(hits)
-    # Two darts in one ball count once.
-    ball = np.floor(rng.random(len(keys)) * urn.balls(*space.ends(keys)))
-    order = np.lexsort((ball, keys))
-    new = (np.diff(keys[order], prepend=-1) != 0) | (np.diff(ball[order], prepend=-1) != 0)
-    hit = np.unique(keys[order][new], return_counts=True)
+    hit = _balls_hit(urn, np.sort(joined(hits)), rng)
     seen = _visit(model, [space.ends(model.cells.listed)], time, rng)
     return joined([hit[0], seen[0]]), joined([hit[1], seen[1]])
+
+
+def _balls_hit(urn: FactoredUrn, keys: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+    """From the darts' sorted pairs: each pair, and its balls that were hit, once or more."""
+    first = np.diff(keys, prepend=-1) != 0
+    pair = np.cumsum(first) - 1
+    counts = np.bincount(pair)
+    pair = pair[counts[pair] > 1]
+    ball = np.floor(rng.random(len(pair)) * urn.balls(*urn.space.ends(keys[first][pair])))
+    again = (np.diff(pair) == 0) & (np.diff(ball[np.lexsort((ball, pair))]) == 0)
+    return keys[first], counts - np.bincount(pair[1:][again], minlength=len(counts))
 
 
 def _board(urn: FactoredUrn, layer: Layer, rates: Array) -> tuple[Layer, Array]:
@@ -108,6 +114,19 @@ def _pick(weights: Array, group_of: Array, groups: Array, rng: np.random.Generat
     reach = np.cumsum(weights[members] / np.bincount(group_of, weights)[own])
     bounds = offsets(np.bincount(own, minlength=group_of.max() + 1))
     start = np.append(0, reach)[bounds[groups]]
-    at = reach.searchsorted(start + rng.random(len(groups)), "right")
+    at = _first_above(reach, start + rng.random(len(groups)))
     picked: Array = members[np.minimum(at, bounds[groups + 1] - 1)]
     return picked
+
+
+def _first_above(rising: Array, values: Array) -> Array:
+    """``searchsorted`` to the right. A table of even steps spares most values the search."""
+    top = values.max(initial=0) + 1
+    scale = 2.0 ** np.floor(np.log2(max(min(4 * len(rising), len(values)) / top, 1)))
+    table = rising.searchsorted(np.arange(top * scale) / scale, "right")
+    at: Array = table[(values * scale).astype(np.intp)]
+    ends = np.append(rising, np.inf)
+    at += ends[at] <= values
+    further = np.flatnonzero(ends[at] <= values)
+    at[further] = rising.searchsorted(values[further], "right")
+    return at

@@ -10,22 +10,21 @@ import numpy as np
 from ..support import memory
 from ..support.arrays import find_sorted, slices
 from ..support.pairs import PairSpace
-from ..support.parallel import ordered_map, thread_count
+from ..support.parallel import ordered_map
 from ..support.sparse import Edges
 from ..support.types import Array
 from .bursts import burst_size, inflations
 from .cells import Cells, union
 from .joint_fit import COLLINEAR, Information
 from .pair_values import Term
-from .permutations import relabellings
+from .permutations import relabellings, trial_threads
 from .urn import Grouping
 
 LINKS_AT_ONCE = CELLS_AT_ONCE = 1 << 15  # few enough for the processor's cache
 PRECISION = 1e-6
 # The peak memory of one relabelling, for each listed pair, link and node, or each cell of a matrix.
 BYTES_PER_LISTED, BYTES_PER_CELL = 330, 48
-# Threads repay their start from this many bytes, and are given so many relabellings at a time.
-WORTH_THREADS, TRIALS_AT_ONCE, MOST_THREADS = 12e6, 32, 4
+TRIALS_AT_ONCE = 32
 Statistic = Callable[[Array, Array], float]
 
 
@@ -58,9 +57,7 @@ def _threads(fit: Information) -> int:
         needed = BYTES_PER_CELL * math.prod(cells.space.shape)
     what = f"robust errors for {links:,} links and {len(cells.listed):,} pairs with a value"
     memory.require_room(needed, what, "Leave out the covariate that lists most pairs")
-    if needed < WORTH_THREADS:
-        return 1
-    return int(np.clip(memory.usable_bytes() / needed, 1, min(thread_count(None), MOST_THREADS)))
+    return trial_threads(needed)
 
 
 def score(fit: Information, term: Term, two_mode: bool) -> float:

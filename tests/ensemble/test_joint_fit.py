@@ -12,7 +12,7 @@ from helpers import random_counts
 
 import nx_bipartite_rw as brw
 from nx_bipartite_rw.covariates import distance, linked, reciprocity, same, shared_partners
-from nx_bipartite_rw.ensemble import cells, joint_fit, scores
+from nx_bipartite_rw.ensemble import cells, joint_fit, permutations, scores
 from nx_bipartite_rw.ensemble.block_test import BlockStatistic
 from nx_bipartite_rw.ensemble.bursts import burst_size
 from nx_bipartite_rw.ensemble.scores import score
@@ -292,12 +292,17 @@ def test_models_and_scores_can_go_to_another_process():
 
 
 @pytest.mark.usefixtures("_both_routes")
-def test_threads_change_no_error_of_a_regression(monkeypatch):
+def test_threads_change_no_error_and_no_p_value(monkeypatch):
     G, x = nx.karate_club_graph(), {"x": same("club"), "y": linked(nx.path_graph(34))}
-    alone = brw.fit_regression(G, x, trials=99).to_pandas()
-    monkeypatch.setattr(scores, "WORTH_THREADS", 0)
-    monkeypatch.setattr(scores, "thread_count", lambda _: 3)
+    alone, model = (
+        brw.fit_regression(G, x, trials=99).to_pandas(),
+        brw.GHypE(brw.GHypE(G).sample(0)),
+    )
+    fit = brw.goodness_of_fit(model, trials=99)
+    monkeypatch.setattr(permutations, "WORTH_THREADS", 0)
+    monkeypatch.setattr(permutations, "thread_count", lambda _: 3)
     assert brw.fit_regression(G, x, trials=99).to_pandas().equals(alone)
+    assert brw.goodness_of_fit(model, trials=99) == fit
 
 
 @pytest.mark.usefixtures("_both_routes")
