@@ -20,7 +20,7 @@ from .pair_values import Term
 from .permutations import relabellings, trial_threads
 from .urn import Grouping
 
-LINKS_AT_ONCE = CELLS_AT_ONCE = 1 << 15  # few enough for the processor's cache
+LINKS_AT_ONCE, CELLS_AT_ONCE = 1 << 15, 1 << 17  # few enough for the processor's cache
 PRECISION = 1e-6
 # The peak memory of one relabelling, for each listed pair, link and node, or each cell of a matrix.
 BYTES_PER_LISTED, BYTES_PER_CELL = 330, 48

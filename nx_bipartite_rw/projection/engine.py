@@ -51,7 +51,8 @@ class Engine:
     @property
     def work(self) -> float:
         """Two-step paths to follow, and pairs to score, if no hub is spared."""
-        return float(np.maximum(self.paths, self._candidates).sum())
+        every_pair = not self.pruning.min_shared
+        return float((np.maximum(self.paths, self._candidates) if every_pair else self.paths).sum())
 
     @cached_property
     def target_rows(self) -> csr_array:
@@ -64,7 +65,7 @@ class Engine:
         bounds: Array = np.minimum(
             self._candidates, columns - before - (not self.pruning.self_loops)
         )
-        return np.minimum(bounds, self.pruning.top_k) if self.pruning.top_k else bounds
+        return bounds.clip(max=self.pruning.top_k, out=bounds) if self.pruning.top_k else bounds
 
     def accelerate(self, work: float) -> None:
         """Switch to the compiled kernel, if that much work repays it."""
@@ -89,9 +90,12 @@ class Engine:
         elif self._compiled.routes.shares_sums:
             costs, budget = self._compiled.room[rows], BLOCK_PAIRS * SHARING_BLOCKS
         else:
-            costs = self._compiled.room[rows] + self._compiled.routes.work[rows] / PATHS_PER_PAIR
+            costs = self._compiled.routes.work[rows]
+            costs /= PATHS_PER_PAIR
+            costs += self._compiled.room[rows]
             budget = share_for_threads(costs.sum(), threads, budget, SMALLEST_BLOCK)
-        return [rows[part] for part in slices_by_cost(costs + 1, budget)]
+        costs += 1
+        return [rows[part] for part in slices_by_cost(costs, budget)]
 
     def blocks(
         self, *, workers: int | None = None, progress: bool = False

@@ -17,9 +17,9 @@ HUBS = 64
 def skippable(product: Product, pruning: Pruning) -> tuple[Array, Array]:
     """For each row, how many of its first columns can be skipped, and the paths through them."""
     left, right = product.left, product.right
-    skipped, paths = np.zeros(left.shape[0], np.int64), np.zeros(left.shape[0])
+    skipped, paths = np.zeros(left.shape[0], np.uint8), np.zeros(left.shape[0])
     bounded = pruning.threshold > -np.inf and product.ceiling is not Ceiling.UNKNOWN
-    if not pruning.min_shared or not right.nnz:
+    if not pruning.min_shared or not right.nnz or (pruning.min_shared == 1 and not bounded):
         return skipped, paths
     degrees, sizes = np.diff(left.indptr), np.diff(right.indptr[: HUBS + 1])
     rows, sums = np.arange(len(degrees)), np.zeros(len(degrees))

@@ -15,6 +15,8 @@ MOST_CELLS, MOST_SHARED = 1 << 25, 65_535
 
 
 class Survey:
+    """Arrays over all rows are reused where they can be: fresh pages cost as much as short rows."""
+
     def __init__(self, product: Product, pruning: Pruning) -> None:
         left, right = product.left, product.right
         (rows, middles), columns = left.shape, right.shape[1]
@@ -28,10 +30,11 @@ class Survey:
         ones = right.data if self.of_ones and right.nnz == left.nnz else np.ones(left.nnz)
         self.paths: Array = with_data(left, ones) @ self.sizes
         self.skipped, skipped_paths = skippable(product, pruning)
-        self.needed_paths = self.paths - skipped_paths
+        self.needed_paths = self.paths - skipped_paths if self.skipped.any() else self.paths
         found = self.needed_paths if pruning.min_shared else np.full(rows, columns)
         #: The most pairs that each row can have before they are pruned.
-        self.candidates: Array = np.minimum(found, columns).astype(np.int64)
+        self.candidates: Array = found.astype(np.int64)
+        self.candidates.clip(max=columns, out=self.candidates)
         self.dense = bool(
             self.are_counts
             and (left.nnz / CELLS_AT_ONCE + rows) * columns < STEPS_PER_PATH * self.paths.sum()

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...support.sparse import binary
 from ...support.types import Array
-from ..product import Product
+from ..product import EQUAL, Product
 from ..survey import Survey
 from .bit_sums import MOST_PLANES, STRIP, pack
 from .indexing import factor
@@ -33,11 +33,12 @@ class BitColumns:
     def can_pay(self) -> bool:
         """Whether enough rows are full, and single precision has the range for them."""
         paths, ranking = self._survey.needed_paths, self._product.ranking
-        extremes = np.append([] if ranking is None else ranking, 1)
+        full, ranking = 2 * self._targets * TARGET, EQUAL if ranking is None else ranking
         return bool(
             self._survey.of_ones
-            and np.maximum(paths - 2 * self._targets * TARGET, 0).sum() > paths.sum() / 8
-            and EXACT_IN_SINGLE**-2 < extremes.min() <= extremes.max() < EXACT_IN_SINGLE**2
+            and (paths[paths > full] - full).sum() > paths.sum() / 8
+            and ranking.min(initial=1) > EXACT_IN_SINGLE**-2
+            and ranking.max(initial=1) < EXACT_IN_SINGLE**2
             and self._survey.longest_row < EXACT_IN_SINGLE // 4
         )
 

@@ -38,7 +38,8 @@ class Routes:
             self.bounded
             and any_shared
             and pruning.top_k <= MOST_SHARED_K
-            and np.minimum(paths, self._bit_work).sum() > PATHS_TO_SHARE * product.left.nnz
+            and paths.sum() > (enough := PATHS_TO_SHARE * product.left.nnz)
+            and np.minimum(paths, self._bit_work).sum() > enough
             and paths.sum() < LEVELS * needed_paths.sum()  # else the threshold spares more
         )
         self._classes = source_classes(product) if self.shares_sums else EQUAL
@@ -47,12 +48,12 @@ class Routes:
         worth_skipping = (pruning.min_shared > 1) | (paths > TWO_PASSES * needed_paths)
         #: How many of its first columns each row skips.
         self.skipped: Array = survey.skipped * (worth_skipping & (not self.shares_sums))
-        self._paths = np.where(self.skipped, needed_paths, paths)
+        self._paths = np.where(self.skipped, needed_paths, paths) if self.skipped.any() else paths
         if as_found and survey.dense:
             self._paths = _never(paths)
-        scored = PATHS_TO_CHOOSE if self.ranked else survey.candidates
         #: What each row costs, unless sums are shared.
-        self.work: Array = np.minimum(self._paths, self._bit_work) + scored
+        self.work: Array = np.minimum(self._paths, self._bit_work)
+        self.work += PATHS_TO_CHOOSE if self.ranked else survey.candidates
 
     def plan(self, rows: Array) -> Plan:
         return self._with_bits(Plan.unshared(rows, self._paths[rows]))
@@ -80,4 +81,4 @@ class Routes:
 
 
 def _never(paths: Array) -> Array:
-    return np.full(len(paths), np.inf)
+    return np.broadcast_to(np.inf, paths.shape)

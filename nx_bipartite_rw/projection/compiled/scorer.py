@@ -43,9 +43,9 @@ class CompiledScorer:
         self._arguments = (
             routes.left,
             (indptr, members, np.empty(0) if survey.of_ones else values, product.minima),
-            product.own_targets(np.arange(len(self.room))).astype(np.uint32),
+            product.own_targets(np.arange(len(self.room), dtype=np.uint32)).astype(np.uint32),
             _weighing(product, routes.ranked),
-            (indices(routes.skipped), hubs, int(pruning.min_shared), survey.are_counts),
+            (routes.skipped, hubs, int(pruning.min_shared), survey.are_counts),
             (float(pruning.threshold), Index(self._top_k), *map(bool, switches)),
             routes.bits.arguments(),
         )

@@ -20,9 +20,9 @@ def column_sizes(A: csr_array) -> Array:
 
 def transpose(A: csr_array, sizes: Array, order: Array | None, all_ones: bool) -> csr_array:
     """The columns of ``A`` as rows, in the given order."""
-    order = np.arange(len(sizes)) if order is None else order
-    indptr, cursors = offsets(sizes[order]), np.empty(len(sizes), np.uint64)
-    cursors[order] = indptr[:-1]
+    placed = slice(None) if order is None else order
+    indptr, cursors = offsets(sizes[placed]), np.empty(len(sizes), np.uint64)
+    cursors[placed] = indptr[:-1]
     members, values = np.empty(A.nnz, np.int32), np.empty(0 if all_ones else A.nnz)
     _deal(factor(A), cursors, members.view(np.uint32), values)
     return Rows(indptr, members, A.data if all_ones else values).to_csr(A.shape[0])
