@@ -206,7 +206,7 @@ def noise(_):
 
 
 def other_tests(_):
-    """Per cent of true nulls rejected at 5% by the other tests, in a quarter as many runs"""
+    """Per cent of true nulls rejected at 5% by the other tests"""
     header("test", "sparse", "dense")
     rng, options = np.random.default_rng(0), {"trials": TRIALS}
 
@@ -233,7 +233,7 @@ def other_tests(_):
         "shared partners": lambda *size: of_counts(brw.covariates.shared_partners(), uneven(*size)),
     }
     for name, test in tests.items():
-        found = [[test(*size) for size in ((100, 0.05), (40, 1))] for _ in range(RUNS // 4)]
+        found = [[test(*size) for size in ((100, 0.05), (40, 1))] for _ in range(RUNS)]
         row(name, *(100 * np.mean(np.array(found) <= 0.05, axis=0)))
 
 
