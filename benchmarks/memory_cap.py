@@ -68,7 +68,7 @@ CALLS = {
         brw.fit_regression(
             nx.watts_strogatz_graph(n, 14, 0.7, seed=0),
             {"x": brw.covariates.shared_partners()},
-            trials=5,
+            trials=39,
         ).p_value
     ),
     "recommend": lambda n: brw.recommend(catalogue(n), k=n),
